@@ -1,0 +1,1 @@
+"""Millimetres and a weakness grade for each facial task and side, from a recording."""

@@ -1,0 +1,1 @@
+"""What all stages share: tasks, sides, landmark schemes, geometry, records, tables, errors."""

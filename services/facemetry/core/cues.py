@@ -1,0 +1,27 @@
+"""A recording's sound, and the cues that ask for tasks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facemetry.core.tasks import Task
+
+SOUND_RATE_HZ = 8000
+
+
+@dataclass(frozen=True)
+class Sound:
+    """Mono samples at SOUND_RATE_HZ. Sample 0 is at time 0, the first picture of the video."""
+
+    samples: NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """The request for one repetition of a task, in seconds from the first picture."""
+
+    task: Task
+    time_s: float
+    relevant: bool = True
+    """False where the cue log says to leave this repetition out."""

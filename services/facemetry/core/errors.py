@@ -1,0 +1,5 @@
+"""Errors that users can act on."""
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message names the cause and, where there is one, the fix."""

@@ -1,0 +1,1 @@
+"""Clinical measures from landmarks on the head."""

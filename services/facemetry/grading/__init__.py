@@ -1,0 +1,1 @@
+"""Weakness grades from measures."""

@@ -1,0 +1,1 @@
+"""Writing a result as HTML, JSON and CSV."""

@@ -1,0 +1,1 @@
+"""Finding the cues of an examination, in its sound and in its log."""

@@ -1,0 +1,1 @@
+"""The built-in synthetic patient, drawn from no one's photograph."""

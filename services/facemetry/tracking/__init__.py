@@ -1,0 +1,1 @@
+"""Finding one face and following its landmarks, in the image."""
