@@ -3,3 +3,7 @@
 
 class InputError(ValueError):
     """The input cannot be used. The message names the cause and, where there is one, the fix."""
+
+
+class MirrorUnknownError(InputError):
+    """A file's metadata reflects it, and the user has not said which way round it is."""

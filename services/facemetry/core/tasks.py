@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 
 from facemetry.core.errors import InputError
+from facemetry.core.tables import plain_name
 
 TONE_DURATION_S = 0.5
 
@@ -22,11 +23,12 @@ class Task(StrEnum):
     @classmethod
     def parse(cls, text: str) -> "Task":
         """A task from its id or its name, in any letter case and with any word separator."""
-        name = "_".join(re.findall(r"[^\W_]+", text.lower()))
         for task in cls:
-            if name == task.value or text.strip() == str(task.id):
+            if plain_name(text) == task.value or re.fullmatch(
+                rf"0?{task.id}([.,]0+)?", text.strip()
+            ):
                 return task
-        raise InputError(f"{text!r} is not a task. Use 0 to 6, or one of: {', '.join(cls)}.")
+        raise InputError(f"{text[:40]!r} is not a task. Use 0 to 6, or one of: {', '.join(cls)}.")
 
     @property
     def id(self) -> int:

@@ -1,0 +1,117 @@
+"""The `facemetry` command. Numerical libraries load only once a command runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Rich tracebacks can show local variables, and those may hold patient data.
+    pretty_exceptions_enable=False,
+)
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report and the tables.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"facemetry {version('facemetry')}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Millimetres and a weakness grade for each facial task and side, from a recording.
+
+    \b
+    Examples:
+      facemetry demo --out demo
+      facemetry analyze visit.mp4 --out visit
+    """
+
+
+@app.command()
+def analyze(
+    recording: Annotated[
+        Path,
+        typer.Argument(metavar="INPUT", help="A video, or a folder with rest.jpg and TASK.jpg."),
+    ],
+    out: Out,
+    cues: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A CSV log with the columns task and time_s."),
+    ] = None,
+    mirrored: Annotated[
+        bool | None,
+        typer.Option(
+            "--mirrored/--not-mirrored",
+            help="Whether the picture shows the patient as a mirror does, like some selfies. "
+            "By default it is taken not to.",
+        ),
+    ] = None,
+    tasks: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LIST",
+            help="Tasks that were attempted without a cue, with commas between, or 'all'. "
+            "They are graded even where no movement is seen.",
+        ),
+    ] = None,
+    pupil_distance_mm: Annotated[
+        float | None, typer.Option(metavar="MM", help="Sets the scale, in place of the iris.")
+    ] = None,
+) -> None:
+    """Measure and grade the seven tasks in a recording.
+
+    Tasks are found by their cue tones, by a cue log, or in the movement itself. The exit status is
+    0 for a result, also a partial one, and 2 for input that cannot be used.
+
+    \b
+    Tasks: close_eyes_gently, close_eyes_firmly, raise_eyebrows, frown,
+           purse_lips, show_teeth, puff_cheeks
+
+    \b
+    Examples:
+      facemetry analyze visit.mp4 --out visit
+      facemetry analyze selfie.mov --mirrored --tasks all --out visit
+      facemetry analyze silent.mp4 --cues log.csv --out visit
+      facemetry analyze photos --pupil-distance-mm 62 --out visit
+    """
+    from facemetry.cli.console import print_grades, running
+    from facemetry.pipeline import analysis
+    from facemetry.reporting.folder import check_destination, save
+
+    with running() as progress:
+        check_destination(out, inputs=[cues] if cues else [])
+        result = analysis.analyze(
+            recording,
+            cues=cues,
+            mirrored=mirrored,
+            tasks=tasks or (),
+            pupil_distance_mm=pupil_distance_mm,
+            progress=progress,
+        )
+        report = save(result, out)
+    print_grades(result, report)
+
+
+@app.command()
+def demo(out: Out = Path("facemetry-demo")) -> None:
+    """Draw a synthetic patient with a weak left side, and analyse the recording.
+
+    \b
+    Example:
+      facemetry demo --out demo
+    """
+    from facemetry.cli.demo import run_demo
+
+    run_demo(out)

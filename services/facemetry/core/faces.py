@@ -1,0 +1,61 @@
+"""The records that carry a face from one stage to the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.frontal import FrontalFace
+from facemetry.core.pictures import Picture
+from facemetry.core.sides import Side
+
+_SURROUNDINGS_MM = 22
+_LEAST_MATCH = 0.5
+
+
+@dataclass(frozen=True)
+class TrackedFace:
+    picture: Picture
+    """The face and its surroundings, in RGB."""
+    mesh_px: Floats
+    """(478, 3): x and y in the image, and depth away from the camera in the same pixels."""
+
+
+@dataclass(frozen=True)
+class SkinMatch:
+    """Where each point of a resting face's mesh is in another picture."""
+
+    image_xy: Floats
+    match: Floats
+    """The correlation between the skin around the point at rest and there."""
+    from_pixels: Floats
+    """How far the place rests on the pixels (1), not on the network (0)."""
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Rest and peak of one repetition, refined and free of head movement."""
+
+    rest: FrontalFace
+    peak: FrontalFace
+    skin: SkinMatch
+    eye_gap_error_mm: dict[Side, float]
+    """The standard error of each eye's opening at the peak."""
+    lash_band_mm: dict[Side, float | None]
+    """The height of the dark band on each closed eye; None where the picture cannot tell."""
+
+    def hidden(self, indices: list[int]) -> str | None:
+        """Why some points cannot be measured, if so."""
+        for face in (self.rest, self.peak):
+            image_xy = face.pose.to_image(face.points_mm[indices])
+            if (image_xy < 0).any() or (image_xy >= face.picture.size).any():
+                return "this part of the face is outside the picture"
+        places = self.rest.places_mm
+        around = np.linalg.norm(places - places[indices].mean(0), axis=1) < _SURROUNDINGS_MM
+        if np.quantile(self.skin.match[around], 0.75) < _LEAST_MATCH:
+            return "this part of the face is covered or blurred"
+        return None
+
+    @property
+    def head_turn_deg(self) -> float:
+        return float(np.linalg.norm(self.peak.pose.yaw_pitch_deg - self.rest.pose.yaw_pitch_deg))

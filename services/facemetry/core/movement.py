@@ -1,0 +1,85 @@
+"""How far each task has got, from landmarks on the head."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.landmarks import HALF, eye_gap, middle
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+
+Span = tuple[float, float]
+"""A start and an end, in seconds."""
+
+# One camera sees only the sideways part of a bulge, whose apex faces about 30° to the side.
+_CHEEK_SIDEWAYS_SHARE = 0.5
+
+
+def main_measure(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:
+    """A task's main measure in mm, for (..., 478, 3) meshes."""
+    if task.closes_eyes:
+        return eye_gap(points_mm, side)
+    half, moved = HALF[side], (points_mm - rest_mm)[..., :2]
+    if task is Task.FROWN:
+        return np.linalg.norm(middle(moved, half.inner_brow), axis=-1)  # type: ignore[no-any-return]
+    if task is Task.SHOW_TEETH:
+        return np.linalg.norm(middle(moved, half.corner), axis=-1)  # type: ignore[no-any-return]
+    if task is Task.PUFF_CHEEKS:
+        return (side.outward * moved[..., half.cheek, 0]).max(-1) / _CHEEK_SIDEWAYS_SHARE  # type: ignore[no-any-return]
+    return progress(task, side, rest_mm, points_mm)
+
+
+def progress(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:
+    """Movement in a task's own direction, in mm. It is negative for the opposite movement."""
+    if task.closes_eyes:
+        return eye_gap(rest_mm, side) - eye_gap(points_mm, side)
+    outward, up = _DIRECTIONS[task]
+    indices = measured_points(task, side)
+    moved = middle(points_mm, indices) - middle(rest_mm, indices)
+    return moved[..., 0] * side.outward * outward + moved[..., 1] * up
+
+
+def measured_points(task: Task, side: Side) -> list[int]:
+    half = HALF[side]
+    if task.closes_eyes:
+        return half.upper_lid_middle + half.lower_lid_middle
+    return {
+        Task.RAISE_EYEBROWS: half.mid_brow,
+        Task.FROWN: half.inner_brow,
+        Task.PUFF_CHEEKS: half.cheek,
+    }.get(task, half.corner)
+
+
+_DIRECTIONS = {
+    Task.RAISE_EYEBROWS: (0.0, 1.0),
+    Task.FROWN: (-0.6, -0.8),
+    Task.PURSE_LIPS: (-1.0, 0.0),
+    Task.SHOW_TEETH: (0.8, 0.6),
+    Task.PUFF_CHEEKS: (1 / _CHEEK_SIDEWAYS_SHARE, 0.0),
+}
+
+
+@dataclass(frozen=True)
+class Motion:
+    """A face over time. Frames in which it was not seen are NaN."""
+
+    time_s: Floats
+    points_mm: Floats
+    """(frames, 478, 3) in the head frame."""
+    yaw_pitch_deg: Floats
+    """(frames, 2), away from the camera."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """One repetition's frames, as positions in its `Motion`."""
+
+    rest: int | None
+    """None where the face was never at rest near the movement."""
+    peak: int
+    moved: bool
+
+
+class Rejection(Exception):
+    """A repetition cannot be used. The message is the reason."""

@@ -1,0 +1,165 @@
+"""The result of one examination: what `analyze` returns, and `result.json` holds."""
+
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DISCLAIMER = "Facemetry is not clinically validated and is not a medical device."
+MEASURE_COLUMNS = (
+    "task",
+    "repetition",
+    "side",
+    "measure",
+    "value",
+    "unit",
+    "uncertainty",
+    "reason",
+)
+Unit = Literal["mm", "mm2", "deg", "s", "mm/s", "%"]
+TaskSource = Literal["tones", "log", "log_and_tones", "movement", "photos"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Measure(Record):
+    side: Side
+    name: str
+    unit: Unit
+    value: float | None = None
+    uncertainty: float | None = None
+    """Half the width of a 95% interval."""
+    reason: str | None = None
+    """Why there is no value."""
+
+    @classmethod
+    def of(
+        cls, side: Side, name: str, unit: Unit, value: float, standard_error: float
+    ) -> "Measure":
+        rounded, half_width = round(float(value), 3) + 0.0, round(1.96 * float(standard_error), 3)
+        return cls(side=side, name=name, unit=unit, value=rounded, uncertainty=half_width)
+
+
+class Landmarks(Record):
+    """The thesis's 68 landmarks."""
+
+    head_mm: list[tuple[float, float, float]]
+    image_px: list[tuple[float, float]]
+
+
+class Curves(Record):
+    """The main measure over time, in mm."""
+
+    time_s: list[float]
+    values_mm: dict[Side, list[float | None]]
+
+
+class Pictures(Record):
+    """Rest and peak as JPEG, upright and unmirrored, with arrows as x, y, x, y from 0 to 1."""
+
+    rest: bytes
+    peak: bytes
+    arrows: dict[Side, list[tuple[float, float, float, float]]]
+
+
+class Repetition(Record):
+    task: Task
+    repetition: int
+    """From 1, within the task. Rejected repetitions keep their numbers."""
+    status: Literal["ok", "no_movement", "rejected"]
+    reason: str | None = None
+    cue_s: float | None = None
+    rest_s: float | None = None
+    peak_s: float | None = None
+    head_turn_deg: float | None = None
+    """Between rest and peak."""
+    measures: list[Measure] = []
+    rest_landmarks: Landmarks | None = None
+    peak_landmarks: Landmarks | None = None
+    curves: Curves | None = None
+    pictures: Pictures | None = Field(default=None, exclude=True, repr=False)
+    """For the report only: `result.json` holds no picture of the face."""
+
+    def measure(self, name: str, side: Side) -> Measure | None:
+        """None where it has no value."""
+        found = (m for m in self.measures if (m.name, m.side) == (name, side))
+        return next((measure for measure in found if measure.value is not None), None)
+
+
+class Grade(Record):
+    task: Task
+    side: Side
+    grade: Literal[1, 2, 3, 4] | None = None
+    source: Literal["rule"] = "rule"
+    provisional: bool = False
+    """True where the limits rest on no published healthy values."""
+    value_mm: float | None = None
+    """The median of the main measure over the usable repetitions."""
+    uncertainty_mm: float | None = None
+    repetitions: int = 0
+    best_mm: float | None = None
+    best_repetition: int | None = None
+    """The grade follows this one."""
+    note: str | None = None
+
+
+class Scale(Record):
+    source: Literal["iris", "pupil_distance"]
+    relative_error: float
+    """One standard error."""
+    pupil_distance_mm: float
+
+
+class QualityCheck(Record):
+    name: str
+    finding: str
+    advice: str | None = None
+    """What to change in a retake; None where the check passed."""
+
+
+class Result(Record):
+    format_version: Literal[1] = 1
+    software_version: str
+    disclaimer: str = DISCLAIMER
+    input_name: str
+    task_source: TaskSource
+    sides: Literal["assumed", "declared"]
+    """Assumed to be unmirrored, or declared by the user to be mirrored or not. Never verified."""
+    mirrored: bool
+    scale: Scale
+    grades: list[Grade]
+    repetitions: list[Repetition]
+    quality: list[QualityCheck]
+
+    def grade(self, task: Task | str, side: Side | str) -> Grade:
+        return next(g for g in self.grades if (g.task, g.side) == (Task(task), Side(side)))
+
+    def measure_rows(self) -> list[tuple[str | float | None, ...]]:
+        return [
+            (
+                r.task.value,
+                r.repetition,
+                m.side.value,
+                m.name,
+                m.value,
+                m.unit,
+                m.uncertainty,
+                m.reason,
+            )
+            for r in self.repetitions
+            for m in r.measures
+        ]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each measure, as in `measures.csv`."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.measure_rows(), columns=list(MEASURE_COLUMNS))
+        return frame.astype({"repetition": int, "value": float, "uncertainty": float})

@@ -1,0 +1,75 @@
+"""What moves between rest and peak: the main measure, its asymmetry, and synkinesis."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from facemetry.core.landmarks import eye_gap
+from facemetry.core.movement import main_measure, measured_points
+from facemetry.core.result import Measure
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+from facemetry.features.uncertainty import Errors
+
+_SEAM_MM = 2.0
+"""The dark line of a closed eye that shows no lashes."""
+_LASH_ERROR_MM = 0.5
+_CLOSED_MM = 2.0
+
+
+def excursion_measures(task: Task, errors: Errors) -> Iterator[Measure]:
+    main = {side: _movement(task.main_measure, task, side, errors) for side in Side}
+    yield from main.values()
+    for side in Side:
+        yield from _asymmetry(main[side], main[side.other])
+        if task.moves_mouth:
+            rest, peak = errors.expression.rest.points_mm, errors.expression.peak.points_mm
+            narrowing = float(eye_gap(rest, side) - eye_gap(peak, side))
+            yield Measure.of(
+                side, "synkinesis_eye_narrowing", "mm", narrowing, errors.lids(side, narrowing)
+            )
+        else:
+            yield _movement("synkinesis_corner_excursion", Task.SHOW_TEETH, side, errors)
+        if task.closes_eyes:
+            yield _lash_rim(main[side], errors.expression.lash_band_mm[side])
+
+
+def _movement(name: str, task: Task, side: Side, errors: Errors) -> Measure:
+    expression = errors.expression
+    if reason := expression.hidden(measured_points(task, side)):
+        return Measure(side=side, name=name, unit="mm", reason=reason)
+    value = float(main_measure(task, side, expression.rest.points_mm, expression.peak.points_mm))
+    return Measure.of(side, name, "mm", value, errors.movement(task, side, value))
+
+
+def _asymmetry(own: Measure, other: Measure) -> Iterator[Measure]:
+    """This side less the other."""
+    side = own.side
+    if own.value is None or other.value is None:
+        yield Measure(side=side, name="asymmetry", unit="mm", reason="one side was not measured")
+        return
+    error = float(np.hypot(own.uncertainty or 0, other.uncertainty or 0)) / 1.96
+    yield Measure.of(side, "asymmetry", "mm", own.value - other.value, error)
+    larger = max(abs(own.value), abs(other.value))
+    if larger > 2 * error:
+        share = 100 / larger
+        yield Measure.of(
+            side, "relative_asymmetry", "%", share * (own.value - other.value), share * error
+        )
+    else:
+        yield Measure(
+            side=side, name="relative_asymmetry", unit="%", reason="both sides are near zero"
+        )
+
+
+def _lash_rim(gap: Measure, band_mm: float | None) -> Measure:
+    if gap.value is None or gap.value >= _CLOSED_MM:
+        return Measure(
+            side=gap.side, name="lash_rim", unit="mm", reason="the eye was not seen closed"
+        )
+    if band_mm is None:
+        reason = "the lashes are too small or too faint in this picture"
+        return Measure(side=gap.side, name="lash_rim", unit="mm", reason=reason)
+    return Measure.of(
+        gap.side, "lash_rim", "mm", max(0, band_mm - gap.value - _SEAM_MM), _LASH_ERROR_MM
+    )

@@ -1,0 +1,71 @@
+"""How fit a recording is to be measured, with advice on a retake."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from facemetry.core.frontal import FrontalFace, Grid
+from facemetry.core.landmarks import HALF, middle
+from facemetry.core.result import QualityCheck, Repetition
+from facemetry.core.tasks import Task
+
+_GOOD_PX_PER_MM = 1.5
+_GOOD_TURN_DEG = 15
+_GOOD_HEAD_MOVEMENT_DEG = 10
+_GOOD_RATE_HZ = 14
+_DARK, _BURNT_OUT, _UNEVEN = 45, 245, 1.6
+
+
+def check(name: str, finding: str, passed: bool, advice: str) -> QualityCheck:
+    return QualityCheck(name=name, finding=finding, advice=None if passed else advice)
+
+
+def face_checks(rest: FrontalFace) -> Iterator[QualityCheck]:
+    px_per_mm, (yaw, pitch) = rest.pose.px_per_mm, np.abs(rest.pose.yaw_pitch_deg)
+    yield check(
+        "Resolution",
+        f"{px_per_mm:.1f} pixels per mm on the face",
+        px_per_mm >= _GOOD_PX_PER_MM,
+        "Come closer or raise the resolution, until the face is at least 250 pixels wide.",
+    )
+    yield check(
+        "Camera position",
+        f"the face is turned {yaw:.0f}° and tilted {pitch:.0f}° from the camera",
+        max(yaw, pitch) <= _GOOD_TURN_DEG,
+        "Hold the camera straight in front of the face, at eye height.",
+    )
+    patches = [Grid.around(middle(rest.points_mm, h.upper_cheek), 16, 16, 2) for h in HALF.values()]
+    right, left = (float(cv2.cvtColor(rest.view(p), cv2.COLOR_RGB2GRAY).mean()) for p in patches)
+    dim, bright = sorted((right, left))
+    yield check(
+        "Light",
+        f"brightness {right:.0f} on the right cheek and {left:.0f} on the left, of 255",
+        dim > _DARK and bright < min(_BURNT_OUT, _UNEVEN * dim),
+        "Light the face evenly from the front, with no window behind or beside it.",
+    )
+
+
+def frame_rate_check(rate_hz: float) -> QualityCheck:
+    advice = "Record at 30 frames a second, for the measures of timing."
+    return check("Frame rate", f"{rate_hz:.0f} frames a second", rate_hz >= _GOOD_RATE_HZ, advice)
+
+
+def examination_checks(repetitions: list[Repetition]) -> Iterator[QualityCheck]:
+    turns = [r.head_turn_deg for r in repetitions if r.head_turn_deg is not None]
+    if turns:
+        yield check(
+            "Head movement",
+            f"up to {max(turns):.0f}° between rest and peak",
+            max(turns) <= _GOOD_HEAD_MOVEMENT_DEG,
+            "Ask the patient to keep the head still, and to look at the camera throughout.",
+        )
+    usable = [r for r in repetitions if r.status != "rejected"]
+    missing = [task.label.lower() for task in Task if all(r.task is not task for r in usable)]
+    yield check(
+        "Tasks",
+        f"{len(Task) - len(missing)} of {len(Task)} measured; "
+        f"{len(usable)} of {len(repetitions)} repetitions usable",
+        not missing,
+        f"Record these, each held for a second from a relaxed face: {', '.join(missing)}.",
+    )

@@ -1,0 +1,112 @@
+"""Grades 1 to 4 by rule. docs/grades.md gives the source of every limit."""
+
+from statistics import median
+from typing import Literal
+
+from facemetry.core.result import Grade, Measure, Repetition
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+
+Level = Literal[1, 2, 3, 4]
+
+USUAL_PUPIL_DISTANCE_MM = 63.0
+LIMITS_MM = {
+    Task.RAISE_EYEBROWS: (1.0, 3.3, 5.8),
+    Task.FROWN: (0.7, 1.4, 2.2),
+    Task.PURSE_LIPS: (0.8, 2.2, 3.8),
+    Task.SHOW_TEETH: (1.5, 4.5, 7.5),
+    Task.PUFF_CHEEKS: (1.5, 3.5, 6.0),
+}
+"""The least movement for grades 2, 3 and 4, on a face of the usual size."""
+_PROVISIONAL = (Task.FROWN, Task.PURSE_LIPS, Task.PUFF_CHEEKS)
+_LEAST_GAP_MM = 1.3
+_CERTAIN_GAP_MM = 2.0
+_MAX_DOUBT_WHEN_CLOSED_MM = 2.2
+_LEAST_VISIBLE_LASH_MM = 1.5
+_MOSTLY_VISIBLE, _SMALL_RIM = 0.75, 0.3
+NOT_SEEN = "not attempted, or no movement"
+
+
+def grade_all(repetitions: list[Repetition], pupil_distance_mm: float, absent: str) -> list[Grade]:
+    """All 14 grades. `absent` is the note for a task with no repetition."""
+    size = pupil_distance_mm / USUAL_PUPIL_DISTANCE_MM
+    return [_grade(task, side, repetitions, size, absent) for task in Task for side in Side]
+
+
+def _grade(
+    task: Task, side: Side, repetitions: list[Repetition], size: float, absent: str
+) -> Grade:
+    own = [repetition for repetition in repetitions if repetition.task is task]
+    usable = [(r, m) for r in own if (m := r.measure(task.main_measure, side))]
+    if not usable:
+        reasons = [r.reason or _why_unmeasured(r, side) for r in own]
+        note = "; ".join(dict.fromkeys(reasons)) or absent
+        return Grade(task=task, side=side, provisional=task in _PROVISIONAL, note=note)
+    level: Level | None
+    if task.closes_eyes:
+        open_lashes_mm = _lashes_in_gentle_closure(repetitions, side)
+        graded = [(*_eye_level(r, m, open_lashes_mm), r, m) for r, m in usable]
+        # An unclear repetition might have been closed, so it outranks only an open one.
+        level, note, best, measure = max(graded, key=lambda g: (g[0] or 1.5, -_value(g[3])))
+    else:
+        best, measure = max(usable, key=lambda pair: _value(pair[1]))
+        level, note = _movement_level(task, measure, size)
+    return Grade(
+        task=task,
+        side=side,
+        grade=level,
+        provisional=task in _PROVISIONAL or (task is Task.CLOSE_EYES_FIRMLY and level != 1),
+        value_mm=round(median(_value(m) for _, m in usable), 3),
+        # Repetitions share their scale and their landmarks, so more of them do not narrow it.
+        uncertainty_mm=round(median(m.uncertainty or 0 for _, m in usable), 3),
+        repetitions=len(usable),
+        best_mm=measure.value,
+        best_repetition=best.repetition,
+        note=note,
+    )
+
+
+def _movement_level(task: Task, measure: Measure, size: float) -> tuple[Level | None, str | None]:
+    limits = [limit * size for limit in LIMITS_MM[task]]
+    value, doubt = _value(measure), measure.uncertainty or 0
+    if value - doubt < limits[0] and value + doubt > limits[2] and doubt > limits[1]:
+        return None, "too uncertain to grade"
+    levels: tuple[Level, ...] = (1, 2, 3, 4)
+    return levels[sum(value >= limit for limit in limits)], None
+
+
+def _eye_level(
+    repetition: Repetition, gap: Measure, open_lashes_mm: float | None
+) -> tuple[Level | None, str | None]:
+    doubt = gap.uncertainty or 0
+    if _value(gap) >= min(max(doubt, _LEAST_GAP_MM), _CERTAIN_GAP_MM):
+        return 1, None
+    if doubt > _MAX_DOUBT_WHEN_CLOSED_MM:
+        return None, "it is unclear whether the eye closed"
+    if repetition.task is Task.CLOSE_EYES_GENTLY:
+        return 4, "closed; lashes are not judged, as healthy ones show in gentle closure"
+    rim = repetition.measure("lash_rim", gap.side)
+    if rim is None:
+        return 3, "closed, so at least 3; the lashes are too small or faint to judge"
+    if open_lashes_mm is None or open_lashes_mm < _LEAST_VISIBLE_LASH_MM:
+        note = "closed, so at least 3; no gentle closure shows enough lash to compare with"
+        return (4 if _value(rim) < 1 else 3), note
+    share = _value(rim) / open_lashes_mm
+    level: Level = 2 if share > _MOSTLY_VISIBLE else 3 if share > _SMALL_RIM else 4
+    return level, f"closed; {min(share, 1):.0%} of the lash rim still shows"
+
+
+def _lashes_in_gentle_closure(repetitions: list[Repetition], side: Side) -> float | None:
+    gentle = (r.measure("lash_rim", side) for r in repetitions if r.task is Task.CLOSE_EYES_GENTLY)
+    rims = [_value(rim) for rim in gentle if rim]
+    return median(rims) if rims else None
+
+
+def _why_unmeasured(repetition: Repetition, side: Side) -> str:
+    name = repetition.task.main_measure
+    return next(m.reason or "" for m in repetition.measures if (m.name, m.side) == (name, side))
+
+
+def _value(measure: Measure) -> float:
+    assert measure.value is not None
+    return measure.value

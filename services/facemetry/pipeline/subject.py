@@ -1,0 +1,132 @@
+"""Getting to know the patient from a few pictures: who, which way up, how large, and at rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from facemetry.core.errors import InputError
+from facemetry.core.faces import TrackedFace
+from facemetry.core.frontal import COARSE_GRID, FrontalFace
+from facemetry.core.geometry import Square
+from facemetry.core.pictures import Picture
+from facemetry.core.result import Scale
+from facemetry.media.video import Video
+from facemetry.pipeline.expression import align
+from facemetry.pipeline.workers import Workers
+from facemetry.segmentation.neutral import most_neutral, unlike_rest
+from facemetry.stabilization.head_model import HeadModel, own_points
+from facemetry.tracking.mesh_network import Mesh
+from facemetry.tracking.patient import choose_patient
+from facemetry.tracking.tracker import Person
+
+_GLANCES = 24
+_MIN_GLANCES_WITH_FACE = 5
+_MAX_GLANCES = 240
+_MIN_PX_PER_MM = 0.55
+
+
+@dataclass(frozen=True)
+class Subject:
+    person: Person
+    head: HeadModel
+    neutral: TrackedFace
+    neutral_s: float
+    reference: FrontalFace
+    """The neutral face at the resolution at which every frame is followed."""
+    sightings: dict[float, Square]
+    """By time."""
+    has_company: bool
+
+    @property
+    def scale(self) -> Scale:
+        return self.head.scale
+
+    def square_near(self, time_s: float) -> Square:
+        return self.sightings[min(self.sightings, key=lambda seen_s: abs(seen_s - time_s))]
+
+
+def survey_video(
+    video: Video, cue_times_s: Sequence[float], pupil_distance_mm: float | None, workers: Workers
+) -> Subject:
+    """Cues are the best moments for a glance: the patient faces the camera, at rest."""
+    times_s = np.linspace(0, video.duration_s, _GLANCES)
+    if len(cue_times_s) >= _MIN_GLANCES_WITH_FACE:
+        times_s = np.quantile(cue_times_s, np.linspace(0, 1, _GLANCES), method="nearest")
+    frames = video.quick_frames(np.unique(times_s))
+    glances = _glance(video, frames.tolist(), workers)
+    if len(glances) < _MIN_GLANCES_WITH_FACE and len(frames) < len(video.times_s):
+        count = int(np.clip(video.duration_s, _GLANCES, _MAX_GLANCES))
+        more = video.quick_frames(np.linspace(0, video.duration_s, 2 * count + 1)[1::2])
+        glances |= _glance(video, np.setdiff1d(more, frames).tolist(), workers)
+    if not glances:
+        raise InputError(f"No face was found in {video.path.name}.")
+    return meet(dict(sorted(glances.items())), video.size, pupil_distance_mm, workers)
+
+
+Glance = list[tuple[Mesh, TrackedFace]]
+"""The faces in one picture."""
+
+
+def _glance(video: Video, frames: list[int], workers: Workers) -> dict[float, Glance]:
+    def look(part: list[int]) -> dict[float, Glance]:
+        found, angle_rad = {}, None
+        for frame, picture in video.pictures(part):
+            if faces := faces_in(picture, angle_rad, workers):
+                found[float(video.times_s[frame])] = faces
+                # Once a face has shown which way is up, the other ways need no search.
+                angle_rad = faces[0][0].square.angle_rad if faces[0][0].is_sure else None
+        return found
+
+    half = len(frames) // 2
+    first, second = workers.map("Finding the face", look, [frames[:half], frames[half:]])
+    return first | second
+
+
+def faces_in(picture: Picture, angle_rad: float | None, workers: Workers) -> Glance:
+    tracker = workers.tracker
+    return [
+        (mesh, tracker.closely(picture, mesh.square)) for mesh in tracker.faces(picture, angle_rad)
+    ]
+
+
+def meet(
+    glances: dict[float, Glance],
+    size: tuple[int, int],
+    pupil_distance_mm: float | None,
+    workers: Workers,
+) -> Subject:
+    chosen, has_company = choose_patient([[mesh for mesh, _ in g] for g in glances.values()], size)
+    times_s, meshes = [list(glances)[n] for n in chosen], list(chosen.values())
+    faces = [
+        next(f for m, f in glances[t] if m is mesh) for t, mesh in zip(times_s, meshes, strict=True)
+    ]
+    neutral = _neutral(faces, workers)
+    head = HeadModel.fit([faces[neutral], *faces], pupil_distance_mm)
+    as_followed = replace(faces[neutral], picture=meshes[neutral].seen)
+    reference = head.at_rest(as_followed, COARSE_GRID)
+    if reference.pose.px_per_mm < _MIN_PX_PER_MM:
+        raise InputError(
+            f"The face is only about {140 * reference.pose.px_per_mm:.0f} pixels wide, too small "
+            "to measure. Film from closer, or at a higher resolution."
+        )
+    sightings = {time_s: mesh.square for time_s, mesh in zip(times_s, meshes, strict=True)}
+    return Subject(
+        Person.seen_in(meshes),
+        head,
+        faces[neutral],
+        times_s[neutral],
+        reference,
+        sightings,
+        has_company,
+    )
+
+
+def _neutral(faces: list[TrackedFace], workers: Workers) -> int:
+    points, poses = zip(*map(own_points, faces), strict=True)
+    angles = np.array([pose.yaw_pitch_deg for pose in poses])
+    likely = faces[int(unlike_rest(np.array(points), angles).argmin())]
+    # The mesh alone can miss a raised brow, so the faces are compared by their skin.
+    rest = HeadModel.fit([likely], None).at_rest(likely, COARSE_GRID)
+    aligned = workers.pool.map(lambda face: align(rest, face, None)[0].points_mm, faces)
+    return most_neutral(np.array(list(aligned)), angles)

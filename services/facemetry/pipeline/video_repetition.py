@@ -1,0 +1,118 @@
+"""Measuring one repetition in a video."""
+
+from dataclasses import dataclass, replace
+
+from facemetry.core.faces import TrackedFace
+from facemetry.core.movement import Motion, Rejection, Span, Timing
+from facemetry.core.pictures import Picture
+from facemetry.core.result import Repetition
+from facemetry.features.dynamics import anchored, curves, dynamic_measures
+from facemetry.media.video import Video
+from facemetry.pipeline.attempts import Attempt
+from facemetry.pipeline.expression import refine
+from facemetry.pipeline.following import Sample, follow, motion_of
+from facemetry.pipeline.records import measured, rejected
+from facemetry.pipeline.subject import Subject
+from facemetry.segmentation.activity import Activity
+from facemetry.segmentation.repetition import choose_frames, is_over
+from facemetry.tracking.tracker import Tracker
+
+RATE_HZ = 15
+_CROP_PX = 900
+
+
+@dataclass(frozen=True)
+class _Clip:
+    """A few seconds of the face, kept only until rest and peak are chosen."""
+
+    samples: list[Sample]
+    crops: dict[int, Picture]
+    motion: Motion
+    timing: Timing
+
+    def face(self, frame: int, tracker: Tracker) -> TrackedFace:
+        square = self.samples[frame].square
+        assert square is not None
+        return tracker.closely(self.crops[frame], square)
+
+
+def measure_attempt(
+    video: Video, attempt: Attempt, subject: Subject, tracker: Tracker
+) -> Repetition:
+    try:
+        if attempt.left_out:
+            raise Rejection(attempt.left_out)
+        repetition = _measure(
+            attempt, _watch_with_care(video, attempt, subject, tracker), subject, tracker
+        )
+    except Rejection as rejection:
+        repetition = rejected(attempt.task, attempt.number, str(rejection))
+    cue_s = None if attempt.cue_s is None else round(attempt.cue_s, 3)
+    return repetition.model_copy(update={"cue_s": cue_s})
+
+
+def _watch_with_care(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> _Clip:
+    clip = _watch(video, attempt, attempt.window_s, subject, tracker)
+    if clip.timing.moved or attempt.cue_s is None:
+        return clip
+    # No movement is a grave finding: rule out that it was made, and ended, before the cue.
+    try:
+        early = _watch(
+            video,
+            replace(attempt, cue_s=None),
+            (attempt.earliest_s, attempt.cue_s + 0.7),
+            subject,
+            tracker,
+        )
+    except Rejection:
+        return clip
+    timing = early.timing
+    began_at_rest = timing.rest is not None and timing.rest < timing.peak
+    return early if timing.moved and began_at_rest else clip
+
+
+def _watch(
+    video: Video, attempt: Attempt, window_s: Span, subject: Subject, tracker: Tracker
+) -> _Clip:
+    samples: list[Sample] = []
+    crops, neutral_mm = {}, subject.reference.points_mm
+    for sample, picture in follow(video, window_s, RATE_HZ, subject, attempt.task, tracker):
+        if sample.square:
+            crops[len(samples)] = picture.cropped(sample.square.grown(1.15), _CROP_PX)
+        samples.append(sample)
+        may_be_over = attempt.cue_s is not None and sample.time_s > attempt.cue_s + 1.5
+        if may_be_over and len(samples) % 3 == 0:
+            assert attempt.cue_s is not None
+            if is_over(attempt.task, Activity.of(motion_of(samples), neutral_mm), attempt.cue_s):
+                break
+    motion = motion_of(samples)
+    timing = choose_frames(
+        attempt.task, Activity.of(motion, neutral_mm), attempt.cue_s, attempt.movement_s
+    )
+    return _Clip(samples, crops, motion, timing)
+
+
+def _measure(attempt: Attempt, clip: _Clip, subject: Subject, tracker: Tracker) -> Repetition:
+    task, timing, motion = attempt.task, clip.timing, clip.motion
+    if timing.rest is None:
+        rest, rest_s, followed_mm = subject.neutral, subject.neutral_s, subject.reference.points_mm
+    else:
+        rest, rest_s = clip.face(timing.rest, tracker), float(motion.time_s[timing.rest])
+        followed_mm = motion.points_mm[timing.rest]
+    expression = refine(subject.head.at_rest(rest), clip.face(timing.peak, tracker), task)
+    repetition = measured(task, attempt.number, expression, subject.scale.relative_error)
+    if repetition.status == "rejected":
+        return repetition
+    peak_s, rest_mm = float(motion.time_s[timing.peak]), expression.rest.points_mm
+    motion = anchored(task, motion, peak_s, followed_mm, expression)
+    dynamics = dynamic_measures(task, motion, rest_mm, peak_s, attempt.cue_s)
+    shown = [m for m in dynamics if repetition.measure(task.main_measure, m.side)]
+    return repetition.model_copy(
+        update={
+            "status": "ok" if timing.moved else "no_movement",
+            "rest_s": round(rest_s, 3),
+            "peak_s": round(peak_s, 3),
+            "measures": repetition.measures + shown,
+            "curves": curves(task, motion, rest_mm),
+        }
+    )

@@ -1,0 +1,62 @@
+"""Spreading work over the cores, with a tracker for each."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from facemetry.tracking.tracker import Tracker
+
+Progress = Callable[[str, int, int], None]
+"""Called with a step's name, the parts of it that are done, and their number."""
+
+# Each worker holds a few seconds of face pictures, so their number bounds the memory.
+_MAX_WORKERS = 4
+Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+
+
+class Workers:
+    def __init__(self, pool: ThreadPoolExecutor, progress: Progress | None) -> None:
+        self.pool, self._progress = pool, progress
+        self._local = threading.local()
+
+    @property
+    def tracker(self) -> Tracker:
+        """The calling thread's own."""
+        if not hasattr(self._local, "tracker"):
+            self._local.tracker = Tracker()
+        tracker: Tracker = self._local.tracker
+        return tracker
+
+    def map(
+        self, step: str, work: Callable[[Item], Outcome], items: Sequence[Item]
+    ) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        self._report(step, 0, len(items))
+        for outcome in self.pool.map(work, items):
+            outcomes.append(outcome)
+            self._report(step, len(outcomes), len(items))
+        return outcomes
+
+    def _report(self, step: str, done: int, total: int) -> None:
+        if self._progress and total:
+            self._progress(step, done, total)
+
+
+@contextmanager
+def start_workers(progress: Progress | None) -> Iterator[Workers]:
+    # The libraries' own threads would only compete with ours for the same cores.
+    opencv_threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
+    try:
+        with threadpool_limits(1):
+            yield Workers(pool, progress)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        cv2.setNumThreads(opencv_threads)

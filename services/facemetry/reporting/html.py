@@ -1,0 +1,67 @@
+"""The report: one HTML file that needs nothing else."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from statistics import median
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from facemetry.core.result import Grade, Measure, Repetition, Result
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+from facemetry.reporting.chart import Chart, chart_of
+
+
+@dataclass(frozen=True)
+class _Section:
+    task: Task
+    grades: list[Grade]
+    repetitions: list[Repetition]
+    pictured: list[Repetition]
+    """Those that the grades follow."""
+    chart: Chart | None
+    medians: dict[str, dict[Side, Measure]]
+
+
+def report_html(result: Result) -> str:
+    templates = Environment(
+        loader=PackageLoader("facemetry.reporting"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["base64"] = lambda content: b64encode(content).decode()
+    templates.filters["decimals"] = lambda value, places=1: (
+        f"{round(value, places) + 0.0:.{places}f}"
+    )
+    sections = [_section(task, result) for task in Task]
+    return templates.get_template("report.html").render(
+        result=result, sections=sections, sides=list(Side)
+    )
+
+
+def _section(task: Task, result: Result) -> _Section:
+    grades = [result.grade(task, side) for side in Side]
+    repetitions = [repetition for repetition in result.repetitions if repetition.task is task]
+    best = {grade.best_repetition for grade in grades}
+    pictured = [r for r in repetitions if r.repetition in best and r.pictures]
+    return _Section(
+        task, grades, repetitions, pictured, chart_of(repetitions), _medians(repetitions)
+    )
+
+
+def _medians(repetitions: list[Repetition]) -> dict[str, dict[Side, Measure]]:
+    groups: dict[str, dict[Side, list[Measure]]] = {}
+    for repetition in repetitions:
+        for measure in repetition.measures:
+            if measure.value is not None:
+                groups.setdefault(measure.name, {}).setdefault(measure.side, []).append(measure)
+    return {name: {s: _median(m) for s, m in by_side.items()} for name, by_side in groups.items()}
+
+
+def _median(measures: list[Measure]) -> Measure:
+    fields = ("value", "uncertainty")
+    return measures[0].model_copy(
+        update={f: median(getattr(m, f) for m in measures) for f in fields}
+    )

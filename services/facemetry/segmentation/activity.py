@@ -1,0 +1,97 @@
+"""A face's movement as a few signals, against its neutral shape."""
+
+from dataclasses import dataclass, fields
+
+import cv2
+import numpy as np
+
+from facemetry.core.arrays import Flags, Floats
+from facemetry.core.landmarks import HALF, eye_gap, lip_gap, middle
+from facemetry.core.movement import Motion, progress
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+from facemetry.segmentation.neutral import unrest_mm
+
+MAX_TURN_DEG = 30
+BLINK_S = 0.3
+_TICK_S = 0.02
+FULL_MM = {
+    Task.CLOSE_EYES_GENTLY: 7.0,
+    Task.CLOSE_EYES_FIRMLY: 7.0,
+    Task.RAISE_EYEBROWS: 7.0,
+    Task.FROWN: 3.5,
+    Task.PURSE_LIPS: 5.0,
+    Task.SHOW_TEETH: 9.0,
+    Task.PUFF_CHEEKS: 9.0,
+}
+"""Roughly a healthy effort, to compare one task's progress with another's."""
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Frames come first and sides, where there are any, last. Unseen frames are NaN."""
+
+    time_s: Floats
+    progress_mm: Floats
+    """(frames, tasks, sides)"""
+    eye_gap_mm: Floats
+    cheek_rise_mm: Floats
+    lip_parting_mm: Floats
+    unrest_mm: Floats
+    yaw_pitch_deg: Floats
+
+    @classmethod
+    def of(cls, motion: Motion, neutral_mm: Floats) -> "Activity":
+        points, moved = motion.points_mm, motion.points_mm - neutral_mm
+        return cls(
+            motion.time_s,
+            np.array([[progress(t, s, neutral_mm, points) for s in Side] for t in Task]).transpose(
+                2, 0, 1
+            ),
+            np.stack([eye_gap(points, side) for side in Side], -1),
+            np.stack([middle(moved, half.upper_cheek)[:, 1] for half in HALF.values()], -1),
+            lip_gap(points) - lip_gap(neutral_mm),
+            unrest_mm(neutral_mm, points),
+            motion.yaw_pitch_deg,
+        )
+
+    @classmethod
+    def joined(cls, parts: list["Activity"]) -> "Activity":
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def only(self, frames: Flags) -> "Activity":
+        return Activity(*(getattr(self, field.name)[frames] for field in fields(self)))
+
+    @property
+    def seen(self) -> Flags:
+        return np.isfinite(self.unrest_mm)
+
+    @property
+    def facing(self) -> Flags:
+        return np.linalg.norm(self.yaw_pitch_deg, axis=1) < MAX_TURN_DEG  # type: ignore[no-any-return]
+
+    def effort_mm(self, task: Task) -> Floats:
+        """Both sides together. A head turn that leaks into them does so with opposite signs."""
+        both: Floats = self.progress_mm.sum(2)
+        if task is Task.PUFF_CHEEKS:
+            # Smiling and pursing move cheek and corner the same way; a puff stretches them apart.
+            return both[:, task.id] + 1.3 * both[:, Task.PURSE_LIPS.id]
+        return both[:, task.id]
+
+    def held(self, values: Floats, duration_s: float) -> Floats:
+        """A signal without the peaks that are shorter than `duration_s`."""
+        ticks = np.arange(self.time_s[0], self.time_s[-1] + _TICK_S, _TICK_S)
+        even = np.interp(ticks, self.time_s, values).astype(np.float32)[None]
+        span = np.ones((1, round(duration_s / _TICK_S / 2) * 2 + 1), np.uint8)
+        opened = cv2.morphologyEx(even, cv2.MORPH_OPEN, span)[0]
+        return np.interp(self.time_s, ticks, opened)
+
+    def steady(self, values: Floats, duration_s: float = BLINK_S) -> Floats:
+        """Without brief peaks, and without one-frame dips."""
+        return self.held(-self.held(-values, 0.1), duration_s)
+
+
+def runs(flags: Flags) -> list[slice]:
+    """The stretches of True."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [slice(int(start), int(stop)) for start, stop in edges.reshape(-1, 2)]

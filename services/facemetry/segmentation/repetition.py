@@ -1,0 +1,150 @@
+"""Choosing the rest and peak frames of one repetition, or the reason to reject it."""
+
+import numpy as np
+
+from facemetry.core.arrays import Floats, Indices
+from facemetry.core.movement import Rejection, Span, Timing
+from facemetry.core.tasks import Task
+from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity, runs
+
+# Both sides together: less than this is the tracker's own noise.
+_NOISE_MM = {Task.CLOSE_EYES_GENTLY: 1.3, Task.CLOSE_EYES_FIRMLY: 1.3, Task.PUFF_CHEEKS: 1.3}
+_DEFAULT_NOISE_MM = 0.7
+_HOLD_LEVEL = 0.75
+_USUAL_PEAK_S = 1.4
+"""After the cue. A repetition with no movement is measured here."""
+_LONG_ENOUGH_S = 2.0
+_MAX_REST_UNREST_MM = 3.5
+MAX_TURN_FROM_REST_DEG = 20
+LOOKING_AWAY = "looking away from the camera"
+_BLINK_MM = 1.0
+
+
+def is_over(task: Task, activity: Activity, cue_s: float) -> bool:
+    """Whether a clear movement has been held and let go, so that what follows is not needed."""
+    seen = activity.only(activity.facing)
+    if len(seen.time_s) < 5:
+        return False
+    effort = seen.steady(seen.effort_mm(task))
+    effort -= effort.min()
+    active = seen.time_s[effort > effort.max() / 4]
+    return bool(
+        effort.max() > 3 * _noise_mm(task)
+        and active[-1] - max(active[0], cue_s) > 0.7
+        and seen.time_s[-1] - active[-1] > 0.35
+    )
+
+
+def choose_frames(
+    task: Task, activity: Activity, cue_s: float | None, span_s: Span | None = None
+) -> Timing:
+    """Raises `Rejection`. `span_s` holds the movement, where that is known."""
+    usable = np.flatnonzero(activity.facing)
+    if len(usable) < 3:
+        raise _absence(activity)
+    seen = activity.only(activity.facing)
+    brief_s = min(BLINK_S, (span_s[1] - span_s[0]) / 2) if span_s else BLINK_S
+    steady = seen.steady(seen.effort_mm(task), brief_s)
+    calm = np.flatnonzero(seen.unrest_mm <= min(seen.unrest_mm.min() + 1.5, _MAX_REST_UNREST_MM))
+    effort = steady - (np.quantile(steady[calm], 0.1) if len(calm) else 0)
+    hold = _hold(task, seen, effort, cue_s, span_s)
+    if hold is None:
+        _check_stillness(task, activity, cue_s)
+        onset_s = seen.time_s[0] if cue_s is None else cue_s
+        distance_s = np.abs(seen.time_s - onset_s - _USUAL_PEAK_S)
+        peak = int((distance_s + (_blink_mm(seen) > _BLINK_MM)).argmin())
+        low = calm
+    else:
+        peak = _peak(task, seen, effort, np.abs(seen.effort_mm(task) - steady), hold)
+        low = calm[effort[calm] < max(0.15 * effort[peak], 0.3 * _noise_mm(task))]
+        onset_s = seen.time_s[low[low < peak].max(initial=0)] - 0.15
+    _check_peak(task, seen, peak, moved=hold is not None)
+    rest = _rest(seen, low[low != peak], onset_s, peak)
+    return Timing(None if rest is None else int(usable[rest]), int(usable[peak]), hold is not None)
+
+
+def _hold(
+    task: Task, seen: Activity, effort: Floats, cue_s: float | None, span_s: Span | None
+) -> slice | None:
+    allowed = np.ones(len(effort), bool)
+    if span_s is not None:
+        allowed = (seen.time_s >= span_s[0]) & (seen.time_s <= span_s[1])
+        effort = np.where(allowed, effort, 0)
+    elif cue_s is not None and effort[seen.time_s > cue_s + 0.5].max(initial=0) > effort.max() / 2:
+        allowed = seen.time_s > cue_s + 0.5  # What came before is left from the last repetition.
+    if effort[allowed].max(initial=0) < _noise_mm(task):
+        return None
+    top = np.where(allowed, effort, -np.inf).argmax()
+    hold = next(run for run in runs(effort >= _HOLD_LEVEL * effort[top]) if run.stop > top)
+    # Slow drift also has a highest point. A weak movement must start or stop abruptly.
+    edges_s = seen.time_s[[hold.start, hold.stop - 1]] + (-0.4, 0.4)
+    step = effort[top] - np.interp(edges_s, seen.time_s, effort).min()
+    return hold if step > _noise_mm(task) or effort[top] > 4 * _noise_mm(task) else None
+
+
+def _peak(task: Task, seen: Activity, effort: Floats, jerk: Floats, hold: slice) -> int:
+    """Near the middle of the hold, at its greatest effort, and not in a blink or a jerk."""
+    times_s, top = seen.time_s[hold], effort[hold].max()
+    off_middle = np.abs(times_s - (times_s[0] + times_s[-1]) / 2) / max(np.ptp(times_s) / 2, 0.1)
+    turned = np.linalg.norm(seen.yaw_pitch_deg - np.median(seen.yaw_pitch_deg, 0), axis=1)[hold]
+    cost = (top - effort[hold] + jerk[hold]) / top + 0.3 * off_middle**2 + turned / 100
+    if not task.closes_eyes:
+        cost += _blink_mm(seen)[hold] > _BLINK_MM
+    return hold.start + int(cost.argmin())
+
+
+def _rest(seen: Activity, low: Indices, onset_s: float, peak: int) -> int | None:
+    """The calm frame just before the movement, or else after it."""
+    turn = np.linalg.norm(seen.yaw_pitch_deg - seen.yaw_pitch_deg[peak], axis=1)
+    low = low[(turn[low] < MAX_TURN_FROM_REST_DEG) & (_blink_mm(seen)[low] < _BLINK_MM)]
+    early_s = onset_s - seen.time_s
+    # Unrest in the neighbouring frames counts too: a face in passing is not at rest.
+    unrest = np.convolve(np.pad(seen.unrest_mm, 1, "edge"), np.ones(3) / 3, "valid")
+    cost = 0.3 * np.abs(early_s) + (early_s < 0) + unrest + turn / 10
+    return int(low[cost[low].argmin()]) if len(low) else None
+
+
+def _blink_mm(seen: Activity) -> Floats:
+    closing = seen.progress_mm[:, Task.CLOSE_EYES_GENTLY.id].max(1)
+    return closing - seen.held(closing, 0.45)
+
+
+def _check_peak(task: Task, seen: Activity, peak: int, moved: bool) -> None:
+    near = np.abs(seen.time_s - seen.time_s[peak]) < 0.8
+    # Speech opens and shuts the lips several times a second; no task does.
+    flutter = seen.lip_parting_mm - seen.held(seen.lip_parting_mm, BLINK_S)
+    if task.moves_mouth and len(runs((flutter > 2) & near)) >= 3:
+        raise Rejection("talking during the task")
+    if task is not Task.SHOW_TEETH and seen.lip_parting_mm[peak] > 12:
+        raise Rejection("the mouth was wide open")
+    own = seen.steady(seen.effort_mm(task))[peak] / FULL_MM[task] / 2 if moved else 0
+    smile = seen.steady(seen.effort_mm(Task.SHOW_TEETH))[peak] / FULL_MM[Task.SHOW_TEETH] / 2
+    # A firm squeeze of the eyes lifts the mouth corners by itself.
+    if task not in (Task.SHOW_TEETH, Task.CLOSE_EYES_FIRMLY) and smile > max(0.6, own):
+        raise Rejection("laughing or smiling during the task")
+    for other in (Task.RAISE_EYEBROWS, Task.FROWN, Task.PURSE_LIPS, Task.SHOW_TEETH):
+        theirs = seen.steady(seen.effort_mm(other), 0.5)[near].max() / FULL_MM[other] / 2
+        if other is not task and own < 0.2 and theirs > 0.6:
+            raise Rejection(f"another movement was made ({other.label.lower()})")
+
+
+def _check_stillness(task: Task, activity: Activity, cue_s: float | None) -> None:
+    """No movement is a finding only where the face was watched throughout."""
+    if cue_s is None:
+        return
+    if activity.time_s[-1] < cue_s + _LONG_ENOUGH_S:
+        raise Rejection("the recording or the next cue cut it short")
+    watched = activity.only((activity.time_s > cue_s + 0.3) & (activity.time_s < cue_s + 3))
+    if not len(watched.time_s) or watched.facing.mean() < 0.8:
+        raise _absence(watched)
+
+
+def _absence(activity: Activity) -> Rejection:
+    if not len(activity.time_s):
+        return Rejection("no pictures at this time")
+    turned = (activity.seen & ~activity.facing).sum() > (~activity.seen).sum()
+    return Rejection(LOOKING_AWAY if turned else "the face was not seen")
+
+
+def _noise_mm(task: Task) -> float:
+    return _NOISE_MM.get(task, _DEFAULT_NOISE_MM)

@@ -1,0 +1,99 @@
+"""Head pose from the texture of skin that a task leaves still: about ten times finer."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.faces import SkinMatch
+from facemetry.core.frontal import FrontalFace
+from facemetry.core.head import HeadPose
+from facemetry.core.landmarks import HALF, MESH_POINTS, MIRROR, SKIN_POINTS
+from facemetry.core.tasks import Task
+
+# Points on the right half and the midline.
+# fmt: off
+_EYE_SOCKET = [133, 243, 244, 245, 33, 130, 226]
+_NOSE_RIDGE = [6, 197, 195, 5, 4, 1, 122, 196, 3, 51, 45, 188, 174, 236, 134, 220]
+_FOREHEAD = [
+    168, 8, 9, 151, 108, 69, 104, 107, 66, 105, 63, 70, 55, 65, 52, 53, 46, 193, 189, 221, 222,
+    223, 224, 156, 124, 139, 71,
+]
+_BELOW_THE_EYES = [
+    112, 26, 22, 23, 24, 110, 25, 31, 228, 229, 230, 231, 232, 233, 128, 121, 120, 119, 118, 117,
+    111, 114, 47, 100, 101, 143, 35, 116, 123, 147, 187, 207, 213, 192, 214, 212, 216, 50, 36, 205,
+    206, 203, 4, 1, 45, 220, 134, 115, 49, 129, 64, 98, 97, 2, 209, 198, 164, 167, 165, 0, 37, 39,
+    61, 17, 84, 181, 18, 200, 199, 201, 194,
+]
+# fmt: on
+_STILL_IN_MOUTH_TASKS, _STILL_IN_OTHERS = (
+    np.union1d(half, MIRROR[half])
+    for half in (_EYE_SOCKET + _NOSE_RIDGE + _FOREHEAD, _EYE_SOCKET + _BELOW_THE_EYES)
+)
+_STILL_IN_ANY = np.union1d(_STILL_IN_MOUTH_TASKS, _STILL_IN_OTHERS)
+_EYES = [*(index for half in HALF.values() for index in half.eye), *range(SKIN_POINTS, MESH_POINTS)]
+_SLIDING = 0.7
+_OUTLIER_MM = 0.3
+# How far the mesh's pose is trusted: three turns in radians, a shift in mm, and relative scale.
+_PRIOR = np.array([0.015, 0.015, 0.03, 2, 2, 0.03])
+# The mesh's relief may be tilted by this much, which stretches and shears a view as the head turns.
+_RELIEF_TILT_RAD = 0.1
+
+
+def settle(
+    rest: FrontalFace, rough: FrontalFace, skin: SkinMatch, task: Task | None
+) -> FrontalFace:
+    """`rough` with its pose corrected, so that still skin stays where it was at rest.
+
+    Its points become those of `skin`, except on the eyes, where flow has nothing to follow.
+    """
+    still = (
+        _STILL_IN_ANY
+        if task is None
+        else _STILL_IN_MOUTH_TASKS
+        if task.moves_mouth
+        else _STILL_IN_OTHERS
+    )
+    start = rest.relief.lift(rest.places_mm)
+    turn_rad = np.radians(np.abs(rough.pose.yaw_pitch_deg - rest.pose.yaw_pitch_deg).sum() + 1)
+    prior = np.r_[_PRIOR, [_RELIEF_TILT_RAD * turn_rad] * 2]
+    trust = np.clip(skin.match[still], 0, 1) ** 2
+    pose = _fit(rough.pose, start[still], skin.image_xy[still], trust, prior)
+    moved = pose.at_height(skin.image_xy, start[:, 2]) - start
+    # One camera cannot see depth change. Skin mostly slides over the shape that it had at rest.
+    slid = rest.relief.height_mm(start + moved) - start[:, 2]
+    points = rest.points_mm + pose.at_height(skin.image_xy, start[:, 2] + _SLIDING * slid) - start
+    points[_EYES] = pose.to_head(rough.pose.to_mesh(rough.points_mm[_EYES]))
+    return replace(rough, pose=pose, points_mm=points)
+
+
+def _fit(
+    start: HeadPose, anchors: Floats, found_px: Floats, trust: Floats, prior: Floats
+) -> HeadPose:
+    def misses_mm(change: Floats) -> Floats:
+        return (found_px - _changed(start, change).to_image(anchors)) / start.px_per_mm
+
+    misses = misses_mm(np.zeros(8))
+    slopes = np.stack([misses - misses_mm(step) for step in np.diag(prior) / 100], -1) * 100
+    change = np.zeros(8)
+    # Start lenient, so that the majority decides which skin has moved.
+    for outlier_mm in _OUTLIER_MM * np.array([8, 4, 2, 1, 1, 1, 1, 1]):
+        left = ((misses - slopes @ change) ** 2).sum(1)
+        weights = trust / (1 + left / outlier_mm**2) ** 2 / _OUTLIER_MM**2
+        weighted = (slopes * weights[:, None, None]).reshape(-1, 8).T
+        change = np.linalg.solve(
+            weighted @ slopes.reshape(-1, 8) + np.eye(8), weighted @ misses.ravel()
+        )
+    return _changed(start, change * prior)
+
+
+def _changed(pose: HeadPose, change: Floats) -> HeadPose:
+    return HeadPose(
+        cv2.Rodrigues(change[:3])[0]
+        @ pose.rotation
+        @ np.array([[1, change[7], 0], [0, 1 + change[6], 0], [0, 0, 1]]),
+        pose.origin + np.r_[change[3:5], 0] * pose.px_per_mm,
+        pose.px_per_mm * (1 + change[5]),
+        pose.distance_mm,
+    )

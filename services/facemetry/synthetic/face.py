@@ -1,0 +1,115 @@
+"""The synthetic patient's face for any mix of efforts."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from facemetry.core.arrays import Floats, Pixels
+from facemetry.core.landmarks import IRIS_MM
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+from facemetry.synthetic.script import EYE_OPENING_MM, FULL_MM, Efforts
+from facemetry.synthetic.skin import (
+    CANVAS,
+    CORNER_X_MM,
+    EYE_X_MM,
+    MOUTH_Y_MM,
+    SKIN,
+    X,
+    Y,
+    inside,
+    paint,
+    resting_face,
+)
+
+# Each pull: its centre and reach in mm, and its direction as outward and up, at full effort.
+_PULLS = {
+    Task.RAISE_EYEBROWS: [((36, 27), (30, 19), (0, FULL_MM[Task.RAISE_EYEBROWS]))],
+    Task.FROWN: [((17, 20), (17, 15), np.array([-0.6, -0.8]) * FULL_MM[Task.FROWN])],
+    Task.PURSE_LIPS: [((27, MOUTH_Y_MM), (19, 20), (-FULL_MM[Task.PURSE_LIPS], 0))],
+    Task.SHOW_TEETH: [((29, MOUTH_Y_MM + 3), (23, 27), np.array([0.8, 0.6]) * FULL_MM[Task.SHOW_TEETH])],
+    Task.PUFF_CHEEKS: [((56, -62), (20, 28), (FULL_MM[Task.PUFF_CHEEKS] / 2, 0)), ((22, MOUTH_Y_MM), (12, 14), (-1.2, 0))],
+    Task.CLOSE_EYES_FIRMLY: [((24, 21), (24, 13), (-1, -2)), ((35, -19), (22, 13), (0, 2.5))],
+}  # fmt: skip
+_PARTING_MM = 7.0
+_STRIDE = 4
+_EYE_HALF_WIDTH_MM, _LOWER_LID_MM = 14.5, -4.6
+
+
+def draw_face(efforts: Efforts) -> Pixels:
+    """RGB on CANVAS, unmirrored."""
+    return _draw(tuple(sorted(efforts.items()))) if efforts else _at_rest()
+
+
+@cache
+def _at_rest() -> Pixels:
+    return _draw(())
+
+
+def _draw(items: tuple[tuple[tuple[Task, Side], float], ...]) -> Pixels:
+    efforts = dict(items)
+    nodes = origins = CANVAS.nodes_mm(_STRIDE)
+    for _ in range(8):  # Where the skin at each place came from.
+        origins = nodes - _pull_mm(origins, efforts)
+    x, y = cv2.split(CANVAS.fill(origins))
+    smiles = [efforts.get((Task.SHOW_TEETH, side), 0) for side in Side]
+    parting = np.interp(x[0], (-8, 8), smiles).astype(np.float32) * _PARTING_MM
+    parting = parting * np.clip(1 - (x / (CORNER_X_MM - 1)) ** 2, 0, 1)
+    height = y - MOUTH_Y_MM
+    y = y - np.sign(height) * np.minimum(parting / 2, np.abs(height)) * np.exp(
+        -((height / 22) ** 2)
+    )
+    source = CANVAS.to_pixels(np.dstack([x, y])).astype(np.float32)
+    image: Floats = cv2.remap(
+        resting_face(), source, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )  # type: ignore[call-overload]
+    if any(smiles):
+        gaps = np.exp(-((((X + 3.5) % 7 - 3.5) / 0.35) ** 2))
+        teeth = (
+            np.array([232, 226, 212]) * ((1 - 0.35 * gaps) * (1 - 0.7 * (X / 34) ** 2))[..., None]
+        )
+        paint(image, teeth, inside(parting / 2 - np.abs(height) - 0.7))
+    for side in Side:
+        gently, firmly = (efforts.get((task, side), 0) for task in Task if task.closes_eyes)
+        _paint_eye(image, side, max(gently, firmly), buried=firmly)
+    return cv2.convertScaleAbs(image)
+
+
+def _pull_mm(at_mm: Floats, efforts: Efforts) -> Floats:
+    moved = np.zeros_like(at_mm)
+    for (task, side), effort in efforts.items():
+        flip = (side.outward, 1)
+        for centre, reach, full in _PULLS.get(task, []):
+            # Flat on top, so that the true movement does not depend on the exact landmark.
+            distance = (((at_mm * flip - centre) / reach) ** 2).sum(-1, keepdims=True)
+            moved += np.exp(-(distance**2)) * effort * np.multiply(full, flip)
+    return moved
+
+
+def _paint_eye(image: Floats, side: Side, closure: float, buried: float) -> None:
+    box = np.ix_(np.abs(Y[:, 0]) < 14, np.abs(X[0] - side.outward * EYE_X_MM) < 20)
+    eye, x, y = image[box], side.outward * X[box] - EYE_X_MM, Y[box]
+    # 1 where the gap is measured, 4 mm to each side of the pupil.
+    almond = np.clip(1 - (x / _EYE_HALF_WIDTH_MM) ** 2, -1, 1) / (1 - (4 / _EYE_HALF_WIDTH_MM) ** 2)
+    lower = (_LOWER_LID_MM + 1) * almond - 1 + 0.05 * x
+    upper = lower + EYE_OPENING_MM * (1 - closure) * almond
+    within = inside(almond, 0.15)
+    paint(eye, SKIN * 0.55, 0.5 * within * np.exp(-(((y - 8 * almond) / 0.8) ** 2)))
+    radius = np.hypot(x, y)
+    ball = (
+        np.array([226, 220, 216], np.float32) * (1 - 0.3 * (x / _EYE_HALF_WIDTH_MM) ** 2)[..., None]
+    )
+    paint(
+        ball,
+        np.array([92, 66, 44]) * (1.15 - 0.5 * (radius / 6) ** 3)[..., None].clip(0),
+        inside(IRIS_MM / 2 - radius),
+    )
+    paint(ball, (14, 12, 12), inside(2.1 - radius))
+    paint(ball, (250, 250, 250), inside(0.6 - np.hypot(x * side.outward - 1.3, y - 1.5)))
+    ball *= (1 - 0.35 * np.exp(np.minimum(y - upper, 0) / 1.2))[..., None]
+    paint(eye, SKIN * 0.6, 0.6 * within * np.exp(-(((y - lower + 0.5) / 0.6) ** 2)))
+    paint(eye, ball, inside(np.minimum(upper - y, y - lower) - 0.1) * within)
+    lashes = (1.4 + 2.8 * closure**4 * (1 - buried)) * np.sqrt(almond.clip(0.05))
+    paint(eye, (34, 24, 22), 0.92 * within * inside(np.minimum(y - upper, upper + lashes - y)))
+    image[box] = eye

@@ -1,0 +1,92 @@
+"""Following the skin from the resting face, by dense optical flow.
+
+The mesh pulls a weak side toward the strong one, and can miss a brow's movement altogether. Flow
+has neither fault, but is lost where wrinkles and teeth appear. So each point takes the flow as
+far as its skin still looks the same there, and otherwise the mesh.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from facemetry.core.arrays import Floats, Pixels
+from facemetry.core.faces import SkinMatch
+from facemetry.core.frontal import FACE_GRID, FrontalFace, Grid, read_field
+from facemetry.core.geometry import smooth_field
+from facemetry.core.landmarks import MOUTH_OPENING, SKIN_POINTS
+
+_MATCH_WINDOW_MM = 8.5
+# The correlations between which trust passes from the mesh to the flow. The mesh is good on the
+# lips, where flow must be nearly perfect to beat it, and poor on bare skin and brows.
+_TRUST_ON_LIPS = (0.8, 0.93)
+_TRUST_ELSEWHERE = (0.5, 0.75)
+_LIP_REACH_MM = 6.0
+_LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91, 13, 14, 80, 310]
+# Flow is smooth, so it cannot part the lips.
+_PARTING = [index for index in MOUTH_OPENING if index not in (78, 308)]
+
+
+def follow_skin(rest: FrontalFace, face: FrontalFace) -> SkinMatch:
+    """Find the points of `rest` in `face`, whose pose may still be rough."""
+    grid, start = rest.grid, rest.places_mm
+    by_mesh = face.places_mm - start
+    on_lips = np.linalg.norm(start[:, None] - start[_LIPS], axis=-1).min(1) < _LIP_REACH_MM
+    guess = by_mesh[:SKIN_POINTS] * (1, -1) / grid.step_mm
+    steps, match = _flow(rest, face, _spread(rest, guess))
+    if grid is FACE_GRID:
+        # The mesh can mislead the search, above all on the brows: search without it too.
+        free_steps, free_match = _flow(rest, face, None)
+        free = np.where(on_lips, 0, _ramp(free_match - match, -0.03, 0.03))
+        steps += free[:, None] * (free_steps - steps)
+        match += free * (free_match - match)
+    trust = np.where(on_lips, _ramp(match, *_TRUST_ON_LIPS), _ramp(match, *_TRUST_ELSEWHERE))
+    trust[_PARTING] = 0
+    found = start + by_mesh + trust[:, None] * (steps - by_mesh)
+    return SkinMatch(face.to_image(found), match, trust)
+
+
+def _spread(rest: FrontalFace, steps_px: Floats) -> Floats:
+    nodes = rest.grid.nodes_mm(8)
+    return rest.grid.fill(smooth_field(rest.places_mm[:SKIN_POINTS], steps_px, nodes, reach=8))
+
+
+def _flow(rest: FrontalFace, face: FrontalFace, guess: Floats | None) -> tuple[Floats, Floats]:
+    """Each mesh point's step in mm, and how well its skin matches after it."""
+    grid = rest.grid
+    fine = grid is FACE_GRID
+    search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+    search.setFinestScale(1 if fine else 0)
+    search.setPatchStride(3 if fine else 4)
+    search.setGradientDescentIterations(25 if fine else 12)
+    search.setVariationalRefinementIterations(5 if fine else 0)
+    if guess is None:
+        flow = search.calc(rest.texture, face.texture, None)  # type: ignore[call-overload]
+    else:
+        search.setCoarsestScale(2)
+        flow = search.calc(rest.texture, _pull_back(face.texture, guess, grid), None)  # type: ignore[call-overload]
+        flow += _pull_back(guess, flow, grid)
+    at = grid.to_pixels(rest.places_mm)
+    alike = _correlation(rest.texture, _pull_back(face.texture, flow, grid), grid)
+    return read_field(flow, at) * (1, -1) * grid.step_mm, read_field(alike, at)
+
+
+def _correlation(first: Pixels, second: Pixels, grid: Grid) -> Floats:
+    window = (round(_MATCH_WINDOW_MM / 2 / grid.step_mm) * 2 + 1,) * 2
+    a, b = (t.astype(np.float32) - cv2.boxFilter(t, cv2.CV_32F, window) for t in (first, second))
+    ab, aa, bb = (cv2.blur(product, window) for product in (a * b, a * a, b * b))
+    return ab / np.sqrt(np.abs(aa * bb) + 1)  # type: ignore[no-any-return]
+
+
+def _pull_back(image: Pixels, flow: Floats, grid: Grid) -> Pixels:
+    at = _pixel_positions(grid) + flow
+    return cv2.remap(image, at, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+
+
+@cache
+def _pixel_positions(grid: Grid) -> Floats:
+    return np.dstack(np.meshgrid(np.arange(grid.width), np.arange(grid.height))).astype(np.float32)
+
+
+def _ramp(values: Floats, low: float, high: float) -> Floats:
+    return np.clip((values - low) / (high - low), 0, 1)

@@ -1,0 +1,121 @@
+"""Finding faces, and keeping to one of them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.faces import TrackedFace
+from facemetry.core.geometry import Square
+from facemetry.core.landmarks import MIRROR, SKIN_POINTS
+from facemetry.core.pictures import Picture
+from facemetry.tracking.detector import Detector
+from facemetry.tracking.mesh_network import Mesh, MeshNetwork
+
+_MAX_FACES = 5
+_SETTLED = 0.04
+_MAX_PICTURE_PX = 720
+# Strangers reach this likeness one time in twenty; a turned head may fall below it.
+_ALIKE = 0.65
+_IN_PLACE = 0.4
+_MAX_TILT_RAD = 1.0
+
+
+@dataclass(frozen=True)
+class Person:
+    """Enough to know a face again within one recording."""
+
+    square: Square
+    looks: Floats
+
+    @classmethod
+    def seen_in(cls, meshes: list[Mesh]) -> "Person":
+        return cls(meshes[0].square, np.array([_look(mesh) for mesh in meshes]))
+
+    def likeness(self, mesh: Mesh) -> float:
+        return float((self.looks @ _look(mesh)).max())
+
+    def remembering(self, mesh: Mesh) -> "Person":
+        return Person(self.square, np.vstack([self.looks, _look(mesh)]))
+
+    def could_be(self, mesh: Mesh, last_seen: Square) -> bool:
+        square = mesh.square
+        in_place = last_seen.distance_to(square) < _IN_PLACE
+        same_size = 0.7 < square.side / last_seen.side < 1.4
+        return (in_place and same_size) or self.likeness(mesh) > _ALIKE
+
+
+class Tracker:
+    """It holds interpreters, so each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._network, self._detector = MeshNetwork(), Detector()
+
+    def faces(self, picture: Picture, angle_rad: float | None = None) -> list[Mesh]:
+        """All faces with about this tilt. Without a tilt, the picture may lie any way up."""
+        angles = np.arange(4) * np.pi / 2 if angle_rad is None else [angle_rad]
+        found = [face for angle in angles for face in self._detector(picture, angle)]
+        likeliest = sorted(found, key=lambda face: -face.logit)[: _MAX_FACES * len(angles)]
+        meshes = [m for face in likeliest if (m := self._settle(picture, face.square, passes=2))]
+        if angle_rad is not None:
+            meshes = [
+                m for m in meshes if np.cos(m.square.angle_rad - angle_rad) > np.cos(_MAX_TILT_RAD)
+            ]
+        # The network also fits a face upside down, which swaps the sides, but is less sure of it.
+        faces: list[Mesh] = []
+        for mesh in sorted(meshes, key=lambda mesh: -mesh.logit):
+            if all(face.square.distance_to(mesh.square) > _IN_PLACE for face in faces):
+                faces.append(mesh)
+        return faces
+
+    def follow(
+        self, picture: Picture, person: Person, last_seen: Square, search: bool
+    ) -> Mesh | None:
+        """The person's mesh. Without `search`, only the place where they were is tried."""
+        mesh = self._settle(picture, last_seen, passes=1)
+        if mesh and person.likeness(mesh) > _ALIKE:
+            return mesh
+        if not search:
+            return None
+        faces = [mesh] if mesh else []
+        faces += [
+            face
+            for face in self.faces(picture, person.square.angle_rad)
+            if mesh is None or mesh.square.distance_to(face.square) > _IN_PLACE
+        ]
+        known = [face for face in faces if person.could_be(face, last_seen)]
+        return max(known, key=person.likeness, default=None)
+
+    def closely(self, picture: Picture, square: Square) -> TrackedFace:
+        """The mean of the mesh and its mirror image, so that neither side is favoured."""
+        square = self._network(picture, square).square
+        straight, flipped = (self._network(picture, square, flip).points for flip in (False, True))
+        area = square.grown(1.1)
+        rgb = picture.in_rgb(area, min(round(area.side), _MAX_PICTURE_PX))
+        return TrackedFace(rgb, (straight + flipped[MIRROR]) / 2)
+
+    def _settle(self, picture: Picture, square: Square, passes: int) -> Mesh | None:
+        """Look again until the face sits in the middle of the network's view."""
+        for done in range(1, passes + 3):
+            mesh = self._network(picture, square)
+            if mesh.logit < 0 or not _within(picture, mesh):
+                return None
+            moved = square.distance_to(mesh.square) + abs(mesh.square.side / square.side - 1) / 2
+            if done >= passes and moved < _SETTLED:
+                break
+            square = mesh.square
+        return mesh
+
+
+def _within(picture: Picture, mesh: Mesh) -> bool:
+    points = mesh.points[:SKIN_POINTS, :2]
+    return bool(((points >= 0) & (points < picture.size)).all(1).mean() > 0.9)
+
+
+def _look(mesh: Mesh) -> Floats:
+    """The face's coarse contrast, from the hair to the nose, as a unit vector."""
+    view = mesh.seen.in_rgb(mesh.square.grown(0.8), 40).planes[0]
+    light = np.log(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
+    detail = (light - cv2.blur(light, (5, 5)))[:26, 4:-4].ravel()
+    return detail / (np.linalg.norm(detail) + 1e-6)  # type: ignore[no-any-return]
