@@ -70,4 +70,5 @@ def _cell(grade: Grade) -> str:
     if grade.grade is None:
         return grade.note or ""
     mark = "*" if grade.provisional else " "
-    return f"{grade.grade}{mark} {round(grade.value_mm or 0, 1) + 0.0:4.1f} ± {grade.uncertainty_mm:.1f} mm"
+    value_mm = round(grade.value_mm or 0, 1) + 0.0  # Never "-0.0".
+    return f"{grade.grade}{mark} {value_mm:4.1f} ± {grade.uncertainty_mm:.1f} mm"

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import fmean
 
 import typer
 
@@ -39,6 +40,6 @@ def run_demo(out: Path) -> None:
     ]
     typer.echo(
         f"The patient was drawn with {_STRENGTH[Side.LEFT]:.0%} strength on the left. The "
-        f"{len(errors_mm)} values are on average {sum(errors_mm) / len(errors_mm):.1f} mm from the truth."
+        f"{len(errors_mm)} values are on average {fmean(errors_mm):.1f} mm from the truth."
     )
     print_grades(result, report)

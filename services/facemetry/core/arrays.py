@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+# Loose, because OpenCV's own annotations do not keep an array's type.
+Floats = NDArray[Any]
+Pixels = NDArray[Any]
+"""An image, rows first."""
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.integer[Any]]
-Pixels = NDArray[Any]
-"""An image, rows first. Its type is loose because OpenCV's is."""

@@ -79,7 +79,7 @@ class Relief:
     def _heights(self) -> Floats:
         skin = self.points_mm[:SKIN_POINTS]
         nodes = FACE_GRID.nodes_mm(8)
-        return FACE_GRID.fill(smooth_field(skin[:, :2], skin[:, 2:], nodes, reach=10))
+        return FACE_GRID.fill(smooth_field(skin[:, :2], skin[:, 2:], nodes, reach=6))
 
 
 @dataclass(frozen=True)

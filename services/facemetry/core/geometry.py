@@ -75,4 +75,4 @@ def smooth_field(anchors: Floats, values: Floats, at: Floats, reach: float) -> F
     weights *= weights
     weights *= weights
     spread = weights @ values.astype(np.float32) / weights.sum(1, keepdims=True)
-    return spread.reshape(*at.shape[:-1], -1)  # type: ignore[no-any-return]
+    return spread.reshape(*at.shape[:-1], -1)

@@ -22,11 +22,11 @@ def main_measure(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> 
         return eye_gap(points_mm, side)
     half, moved = HALF[side], (points_mm - rest_mm)[..., :2]
     if task is Task.FROWN:
-        return np.linalg.norm(middle(moved, half.inner_brow), axis=-1)  # type: ignore[no-any-return]
+        return np.linalg.norm(middle(moved, half.inner_brow), axis=-1)
     if task is Task.SHOW_TEETH:
-        return np.linalg.norm(middle(moved, half.corner), axis=-1)  # type: ignore[no-any-return]
+        return np.linalg.norm(middle(moved, half.corner), axis=-1)
     if task is Task.PUFF_CHEEKS:
-        return (side.outward * moved[..., half.cheek, 0]).max(-1) / _CHEEK_SIDEWAYS_SHARE  # type: ignore[no-any-return]
+        return (side.outward * moved[..., half.cheek, 0]).max(-1) / _CHEEK_SIDEWAYS_SHARE
     return progress(task, side, rest_mm, points_mm)
 
 

@@ -69,7 +69,7 @@ class Picture:
         """The colours at a (rows, columns, 2) grid of image coordinates, of an RGB picture."""
         (rgb,) = self.planes
         stored = apply_affine(self.image_to_stored, points).astype(np.float32)
-        return cv2.remap(rgb, stored, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+        return cv2.remap(rgb, stored, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _warp(plane: Pixels, view_to_plane: Floats, width: int, height: int) -> Pixels:

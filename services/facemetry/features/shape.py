@@ -46,7 +46,7 @@ def _one_side(points: Floats, side: Side, pupil_x: float, errors: Errors) -> Ite
         ("dental_area", mouth, errors.length(own["dental_show"])),
     ):
         area = cv2.contourArea(outline.astype(np.float32))
-        yield Measure.of(side, name, "mm2", area, 0.7 * np.ptp(outline[:, 0]) * height_error)
+        yield Measure.of(side, name, "mm2", area, 0.7 * float(np.ptp(outline[:, 0])) * height_error)
 
 
 def _lengths(points: Floats, side: Side, pupil_x: float) -> dict[str, float]:

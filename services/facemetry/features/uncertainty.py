@@ -9,12 +9,12 @@ from facemetry.core.movement import measured_points
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
-_FLOW_MM, _FLOW_PX = 0.2, 0.25
+_FLOW_MM, _FLOW_PX = 0.22, 0.25
 _MESH_MM = 0.9
 _PER_DEG_OF_TURN_MM = 0.04
 # The skin that is followed lies a little beside the anatomical point, and moves differently.
-_PLACEMENT_SHARE = 0.08
-_CHEEK_SHARE = 0.3
+_PLACEMENT_SHARE = 0.11
+_CHEEK_SHARE = 0.4
 _LANDMARK_MM = 0.9
 
 

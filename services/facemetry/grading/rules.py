@@ -40,8 +40,8 @@ def _grade(
     usable = [(r, m) for r in own if (m := r.measure(task.main_measure, side))]
     if not usable:
         reasons = [r.reason or _why_unmeasured(r, side) for r in own]
-        note = "; ".join(dict.fromkeys(reasons)) or absent
-        return Grade(task=task, side=side, provisional=task in _PROVISIONAL, note=note)
+        why = "; ".join(dict.fromkeys(reasons)) or absent
+        return Grade(task=task, side=side, provisional=task in _PROVISIONAL, note=why)
     level: Level | None
     if task.closes_eyes:
         open_lashes_mm = _lashes_in_gentle_closure(repetitions, side)

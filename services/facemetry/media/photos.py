@@ -69,7 +69,7 @@ def read_photo(path: Path, mirrored: bool | None = None) -> Picture:
             tag = image.getexif().get(ExifTags.Base.Orientation, 1)
             display = np.array(_DISPLAY.get(tag, _DISPLAY[1]), float)
             # libheif has applied the file's own turn and reflection already.
-            applied = np.array(_DISPLAY.get(image.info.get("original_orientation"), _DISPLAY[1]))
+            applied = np.array(_DISPLAY.get(image.info.get("original_orientation", 1), _DISPLAY[1]))
             rgb = np.asarray(_eight_bit(image).convert("RGB"))
     except (OSError, SyntaxError, EOFError, RuntimeError, Image.DecompressionBombError) as error:
         cause = "is empty" if not path.stat().st_size else "is damaged, too large or not a photo"

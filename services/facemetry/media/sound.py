@@ -29,7 +29,7 @@ def read_sound(video: Video) -> Sound | None:
                     if end is None or (frame.pts is not None and abs(start - end) > _MAX_JITTER):
                         end = start
                     for part in resampler.resample(frame):
-                        values = np.frombuffer(part.planes[0], np.float32, part.samples)
+                        values = part.to_ndarray()[0]
                         first, last = max(end, 0), min(end + len(values), len(samples))
                         if first < last:
                             samples[first:last] = values[first - end : last - end]

@@ -176,7 +176,7 @@ class Video:
                 with suppress(av.InvalidDataError):  # One damaged frame need not end the run.
                     for frame in stream.decode(packet):
                         yield (
-                            count if counted else int(np.searchsorted(self._pts, frame.pts)),
+                            count if counted else int(np.searchsorted(self._pts, frame.pts or 0)),
                             frame,
                         )
                         count += 1
@@ -195,7 +195,9 @@ class Video:
             return Picture((frame.to_ndarray(format="rgb24"),), self._image_to_stored, self.size)
         sample = np.dtype(np.uint8 if bits == 8 else np.uint16)
         planes = tuple(
-            np.ndarray((p.height, p.width), sample, p, strides=(p.line_size, sample.itemsize))
+            np.ndarray(
+                (p.height, p.width), sample, memoryview(p), strides=(p.line_size, sample.itemsize)
+            )
             for p in frame.planes
         )
         full_range = frame.color_range == ColorRange.JPEG

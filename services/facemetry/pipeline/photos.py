@@ -72,7 +72,7 @@ def examine_photos(folder: Path, options: Options, workers: Workers) -> Findings
     repetitions = workers.map("Measuring", measure, list(zip(photos.peaks, likeliest, strict=True)))
     checks = []
     if photos.unused:
-        advice = f"If they show tasks, name them TASK.jpg or TASK_2.jpg, after one of: {', '.join(Task)}."
+        advice = f"Name the photo of a task TASK.jpg or TASK_2.jpg, from: {', '.join(Task)}."
         checks.append(
             check("File names", f"{photos.unused} other pictures were not used", False, advice)
         )

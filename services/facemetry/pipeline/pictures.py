@@ -22,7 +22,7 @@ def pictures_of(task: Task, expression: Expression) -> Pictures:
         shown = _shown_points(task, side)
         ends = peak.pose.to_image(np.stack([rest.points_mm[shown], peak.points_mm[shown]], 1))
         in_view = (ends @ to_view[:2, :2].T + to_view[:2, 2] + 0.5) / (_FRAME.width, _FRAME.height)
-        arrows[side] = in_view.reshape(-1, 4).round(4).tolist()
+        arrows[side] = [tuple(arrow) for arrow in in_view.reshape(-1, 4).round(4).tolist()]
     return Pictures(rest=_jpeg(rest), peak=_jpeg(peak), arrows=arrows)
 
 
@@ -42,7 +42,7 @@ def _view_to_image(face: FrontalFace) -> np.ndarray:
     cos, sin = across / np.linalg.norm(across) * face.pose.px_per_mm * _FRAME.step_mm
     linear = np.array([[cos, -sin], [sin, cos]])
     origin = face.pose.origin[:2] - linear @ _FRAME.to_pixels(np.zeros(2))
-    return np.r_[np.c_[linear, origin], [[0, 0, 1]]]  # type: ignore[no-any-return]
+    return np.r_[np.c_[linear, origin], [[0, 0, 1]]]
 
 
 def _jpeg(face: FrontalFace) -> bytes:

@@ -17,7 +17,8 @@ Progress = Callable[[str, int, int], None]
 
 # Each worker holds a few seconds of face pictures, so their number bounds the memory.
 _MAX_WORKERS = 4
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 class Workers:

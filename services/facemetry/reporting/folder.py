@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from facemetry.core.result import Result
 from facemetry.reporting.html import report_html
 from facemetry.reporting.tables import cues_csv, grades_csv, measures_csv
 
-_WRITERS = {
+_WRITERS: dict[str, Callable[[Result], str]] = {
     "report.html": report_html,
     "measures.csv": measures_csv,
     "grades.csv": grades_csv,

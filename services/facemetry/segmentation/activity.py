@@ -68,7 +68,7 @@ class Activity:
 
     @property
     def facing(self) -> Flags:
-        return np.linalg.norm(self.yaw_pitch_deg, axis=1) < MAX_TURN_DEG  # type: ignore[no-any-return]
+        return np.linalg.norm(self.yaw_pitch_deg, axis=1) < MAX_TURN_DEG
 
     def effort_mm(self, task: Task) -> Floats:
         """Both sides together. A head turn that leaks into them does so with opposite signs."""

@@ -28,7 +28,7 @@ def unlike_rest(points_mm: Floats, yaw_pitch_deg: Floats) -> Floats:
         np.maximum(np.quantile(gaps, 0.7) - gaps - 0.5, 0),
         np.linalg.norm(yaw_pitch_deg, axis=1) / 10,
     ]
-    return np.sum(terms, 0)  # type: ignore[no-any-return]
+    return np.sum(terms, 0)
 
 
 def most_neutral(points_mm: Floats, yaw_pitch_deg: Floats) -> int:
@@ -49,4 +49,4 @@ def unrest_mm(neutral_mm: Floats, points_mm: Floats) -> Floats:
         np.abs(progress(Task.CLOSE_EYES_GENTLY, s, neutral_mm, points_mm)) * 0.7 for s in Side
     ]
     moved.append(np.abs(lip_gap(points_mm) - lip_gap(neutral_mm)) * 0.7)
-    return np.max(moved, 0)  # type: ignore[no-any-return]
+    return np.max(moved, 0)

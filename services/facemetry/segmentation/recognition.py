@@ -184,9 +184,9 @@ def _closure(
 
 def _during(movement: Movement, seen: Activity, values: Floats) -> Floats:
     first, last = np.searchsorted(seen.time_s, [movement.start_s, movement.end_s])
-    return np.median(values[first : max(last, first + 1)], 0)  # type: ignore[no-any-return]
+    return np.median(values[first : max(last, first + 1)], 0)
 
 
 def _change(movement: Movement, seen: Activity, values: Floats) -> Floats:
     flanks = np.searchsorted(seen.time_s, [movement.start_s - _FLANK_S, movement.end_s + _FLANK_S])
-    return _during(movement, seen, values) - values[flanks.clip(max=len(values) - 1)].mean(0)  # type: ignore[no-any-return]
+    return _during(movement, seen, values) - values[flanks.clip(max=len(values) - 1)].mean(0)

@@ -33,8 +33,9 @@ _STILL_IN_MOUTH_TASKS, _STILL_IN_OTHERS = (
 )
 _STILL_IN_ANY = np.union1d(_STILL_IN_MOUTH_TASKS, _STILL_IN_OTHERS)
 _EYES = [*(index for half in HALF.values() for index in half.eye), *range(SKIN_POINTS, MESH_POINTS)]
-_SLIDING = 0.7
-_OUTLIER_MM = 0.3
+# Mouth corners go back as they go out, and forward as they come in.
+_DENTAL_ARCH_SLOPE = 1.1
+_OUTLIER_MM = 0.2
 # How far the mesh's pose is trusted: three turns in radians, a shift in mm, and relative scale.
 _PRIOR = np.array([0.015, 0.015, 0.03, 2, 2, 0.03])
 # The mesh's relief may be tilted by this much, which stretches and shears a view as the head turns.
@@ -48,24 +49,28 @@ def settle(
 
     Its points become those of `skin`, except on the eyes, where flow has nothing to follow.
     """
-    still = (
-        _STILL_IN_ANY
-        if task is None
-        else _STILL_IN_MOUTH_TASKS
-        if task.moves_mouth
-        else _STILL_IN_OTHERS
-    )
+    still = _STILL_IN_ANY
+    if task:
+        still = _STILL_IN_MOUTH_TASKS if task.moves_mouth else _STILL_IN_OTHERS
     start = rest.relief.lift(rest.places_mm)
     turn_rad = np.radians(np.abs(rough.pose.yaw_pitch_deg - rest.pose.yaw_pitch_deg).sum() + 1)
     prior = np.r_[_PRIOR, [_RELIEF_TILT_RAD * turn_rad] * 2]
     trust = np.clip(skin.match[still], 0, 1) ** 2
     pose = _fit(rough.pose, start[still], skin.image_xy[still], trust, prior)
     moved = pose.at_height(skin.image_xy, start[:, 2]) - start
-    # One camera cannot see depth change. Skin mostly slides over the shape that it had at rest.
-    slid = rest.relief.height_mm(start + moved) - start[:, 2]
-    points = rest.points_mm + pose.at_height(skin.image_xy, start[:, 2] + _SLIDING * slid) - start
+    depth = start[:, 2] + _depth_change(rest, start, moved)
+    points = rest.points_mm + pose.at_height(skin.image_xy, depth) - start
     points[_EYES] = pose.to_head(rough.pose.to_mesh(rough.points_mm[_EYES]))
     return replace(rough, pose=pose, points_mm=points)
+
+
+def _depth_change(rest: FrontalFace, start: Floats, moved: Floats) -> Floats:
+    """One camera cannot see it, so it is inferred from the shape over which the skin slides."""
+    over_skull = rest.relief.height_mm(start + moved) - start[:, 2]
+    corners = start[[half.corner[0] for half in HALF.values()], :2]
+    to_corner_mm = np.linalg.norm(start[:, None, :2] - corners, axis=-1).min(1)
+    around_teeth = -_DENTAL_ARCH_SLOPE * np.sign(start[:, 0]) * moved[:, 0]
+    return over_skull + np.exp(-((to_corner_mm / 12) ** 2)) * (around_teeth - over_skull)
 
 
 def _fit(
@@ -78,7 +83,7 @@ def _fit(
     slopes = np.stack([misses - misses_mm(step) for step in np.diag(prior) / 100], -1) * 100
     change = np.zeros(8)
     # Start lenient, so that the majority decides which skin has moved.
-    for outlier_mm in _OUTLIER_MM * np.array([8, 4, 2, 1, 1, 1, 1, 1]):
+    for outlier_mm in _OUTLIER_MM * np.array([12, 6, 3, 1.5, 1, 1, 1, 1]):
         left = ((misses - slopes @ change) ** 2).sum(1)
         weights = trust / (1 + left / outlier_mm**2) ** 2 / _OUTLIER_MM**2
         weighted = (slopes * weights[:, None, None]).reshape(-1, 8).T

@@ -23,15 +23,24 @@ from facemetry.synthetic.skin import (
     resting_face,
 )
 
-# Each pull: its centre and reach in mm, and its direction as outward and up, at full effort.
-_PULLS = {
+# Each pull has a centre, a reach and its movement at full effort: in mm, outward and up.
+_PULLS: dict[Task, list[tuple[tuple[float, float], ...]]] = {
     Task.RAISE_EYEBROWS: [((36, 27), (30, 19), (0, FULL_MM[Task.RAISE_EYEBROWS]))],
-    Task.FROWN: [((17, 20), (17, 15), np.array([-0.6, -0.8]) * FULL_MM[Task.FROWN])],
+    Task.FROWN: [((17, 20), (17, 15), (-0.6 * FULL_MM[Task.FROWN], -0.8 * FULL_MM[Task.FROWN]))],
     Task.PURSE_LIPS: [((27, MOUTH_Y_MM), (19, 20), (-FULL_MM[Task.PURSE_LIPS], 0))],
-    Task.SHOW_TEETH: [((29, MOUTH_Y_MM + 3), (23, 27), np.array([0.8, 0.6]) * FULL_MM[Task.SHOW_TEETH])],
-    Task.PUFF_CHEEKS: [((56, -62), (20, 28), (FULL_MM[Task.PUFF_CHEEKS] / 2, 0)), ((22, MOUTH_Y_MM), (12, 14), (-1.2, 0))],
+    Task.SHOW_TEETH: [
+        (
+            (29, MOUTH_Y_MM + 3),
+            (23, 27),
+            (0.8 * FULL_MM[Task.SHOW_TEETH], 0.6 * FULL_MM[Task.SHOW_TEETH]),
+        )
+    ],
+    Task.PUFF_CHEEKS: [
+        ((56, -62), (20, 28), (FULL_MM[Task.PUFF_CHEEKS] / 2, 0)),
+        ((22, MOUTH_Y_MM), (12, 14), (-1.2, 0)),
+    ],
     Task.CLOSE_EYES_FIRMLY: [((24, 21), (24, 13), (-1, -2)), ((35, -19), (22, 13), (0, 2.5))],
-}  # fmt: skip
+}
 _PARTING_MM = 7.0
 _STRIDE = 4
 _EYE_HALF_WIDTH_MM, _LOWER_LID_MM = 14.5, -4.6
@@ -63,7 +72,7 @@ def _draw(items: tuple[tuple[tuple[Task, Side], float], ...]) -> Pixels:
     source = CANVAS.to_pixels(np.dstack([x, y])).astype(np.float32)
     image: Floats = cv2.remap(
         resting_face(), source, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-    )  # type: ignore[call-overload]
+    )
     if any(smiles):
         gaps = np.exp(-((((X + 3.5) % 7 - 3.5) / 0.35) ** 2))
         teeth = (

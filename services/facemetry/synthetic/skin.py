@@ -1,4 +1,4 @@
-"""The synthetic patient's resting face, painted from formulas and noise. The eyes are left blank."""
+"""The synthetic patient's resting face, without its eyes, painted from formulas and noise."""
 
 from functools import cache
 
@@ -36,7 +36,7 @@ def resting_face() -> Floats:
 
     def noise(across_px: float, down_px: float) -> Floats:
         grain = cv2.GaussianBlur(random.normal(size=X.shape), (0, 0), across_px, sigmaY=down_px)
-        return (grain / grain.std()).astype(np.float32)  # type: ignore[no-any-return]
+        return (grain / grain.std()).astype(np.float32)
 
     image = np.full((*X.shape, 3), WALL, np.float32)
     paint(image, _HAIR, inside(80 * (1 - np.hypot(X / 80, (Y - 22) / 86)), 2))

@@ -39,21 +39,21 @@ class EyeView:
         """Colours from a region, evenly between two quantiles of its brightness."""
         colours = self.colours[where] if where.any() else self.colours.reshape(-1, 3)
         ranks = np.linspace(darkest, brightest, _EXAMPLES) * (len(colours) - 1)
-        return colours[np.argsort(colours[:, 0])[ranks.astype(int)]]  # type: ignore[no-any-return]
+        return colours[np.argsort(colours[:, 0])[ranks.astype(int)]]
 
     def likeness(self, examples: Floats) -> Floats:
         """For each pixel. The tails are heavy, so that an odd colour goes to the nearest class."""
         flat = self.colours.reshape(-1, 3)
         squared = (flat**2).sum(1)[:, None] + (examples**2).sum(1) - 2 * flat @ examples.T
         near = np.square(np.square(1 / (1 + squared / 4)))
-        return near.mean(1).reshape(self.brightness.shape)  # type: ignore[no-any-return]
+        return near.mean(1).reshape(self.brightness.shape)
 
     def along(self, curves: Floats, values: Floats) -> Floats:
         """Each curve's integral over x, of values that hold at the pixels' top edges."""
         rows = (self._grid.top_mm - curves[:, 1::3]) / STEP_MM + 1
         columns = values.reshape(len(values), -1, 3).sum(2) * STEP_MM
         picked = columns[rows.astype(int).clip(0, len(values) - 1), np.arange(columns.shape[1])]
-        return picked.sum(1)  # type: ignore[no-any-return]
+        return picked.sum(1)
 
     def _curve(self, lid: Floats) -> Floats:
         return np.polyval(np.polyfit(lid[1:-1, 0], lid[1:-1, 1], 2), self.x)

@@ -75,12 +75,12 @@ def _correlation(first: Pixels, second: Pixels, grid: Grid) -> Floats:
     window = (round(_MATCH_WINDOW_MM / 2 / grid.step_mm) * 2 + 1,) * 2
     a, b = (t.astype(np.float32) - cv2.boxFilter(t, cv2.CV_32F, window) for t in (first, second))
     ab, aa, bb = (cv2.blur(product, window) for product in (a * b, a * a, b * b))
-    return ab / np.sqrt(np.abs(aa * bb) + 1)  # type: ignore[no-any-return]
+    return ab / np.sqrt(np.abs(aa * bb) + 1)
 
 
 def _pull_back(image: Pixels, flow: Floats, grid: Grid) -> Pixels:
     at = _pixel_positions(grid) + flow
-    return cv2.remap(image, at, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return]
+    return cv2.remap(image, at, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 @cache

@@ -118,4 +118,4 @@ def _look(mesh: Mesh) -> Floats:
     view = mesh.seen.in_rgb(mesh.square.grown(0.8), 40).planes[0]
     light = np.log(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
     detail = (light - cv2.blur(light, (5, 5)))[:26, 4:-4].ravel()
-    return detail / (np.linalg.norm(detail) + 1e-6)  # type: ignore[no-any-return]
+    return detail / (np.linalg.norm(detail) + 1e-6)

@@ -1,0 +1,71 @@
+"""The reference material that benchmarks run on, and a cache of phantom renders."""
+
+import argparse
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Reference:
+    folder: Path
+    cache: Path
+    peer_python: Path | None
+    split: str
+
+    @classmethod
+    def from_command_line(cls, description: str | None) -> "Reference":
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("reference", type=Path, help="the folder with phantom/ and data/")
+        parser.add_argument("cache", type=Path, help="for renders, outside the checkout")
+        parser.add_argument("--peer-python", type=Path, help="a Python with mediapipe==0.10.21")
+        parser.add_argument("--split", choices=["development", "held-out"], default="held-out")
+        given = parser.parse_args()
+        given.cache.mkdir(parents=True, exist_ok=True)
+        return cls(given.reference, given.cache, given.peer_python, given.split)
+
+    @property
+    def portraits(self) -> list[Path]:
+        """Methods are developed on every other portrait, and reported on the rest."""
+        templates = sorted((self.folder / "data/portraits").glob("*.tem"))
+        return [path.with_suffix(".jpg") for path in templates[self.split == "held-out" :: 2]]
+
+    def photo_sets(self) -> list[Path]:
+        return self._render_all("photos", self.portraits, 0, "--stills", "--repeats=1")
+
+    def short_videos(self) -> list[Path]:
+        return self._render_all("video", self.portraits[:12:2], 1000, "--repeats=1", "--pause=2")
+
+    def full_examination(self) -> Path:
+        return self._render_all("full", self.portraits[1:2], 2000)[0]
+
+    def script(self, name: str, *arguments: object, python: Path | None = None) -> str:
+        command = [python or sys.executable, "-B", self.folder / "phantom" / name, *arguments]
+        return subprocess.run(
+            list(map(str, command)), check=True, capture_output=True, text=True
+        ).stdout
+
+    def _render_all(self, kind: str, portraits: list[Path], seed: int, *options: str) -> list[Path]:
+        def render(portrait: Path) -> Path:
+            out = self.cache / f"{kind}-{portrait.stem}"
+            if not (out / "truth.json").exists():
+                self.script(
+                    "render.py", portrait, out, f"--seed={seed + int(portrait.stem)}", *options
+                )
+            return out
+
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(render, portraits))
+
+
+def truth_of(recording: Path) -> list[dict[str, Any]]:
+    return json.loads((recording / "truth.json").read_text())["movements"]
+
+
+def input_of(recording: Path) -> Path:
+    video = recording / "color.mp4"
+    return video if video.exists() else recording
