@@ -10,7 +10,7 @@ from facemetry.core.pictures import Picture
 from facemetry.core.sides import Side
 
 _SURROUNDINGS_MM = 22
-_LEAST_MATCH = 0.5
+_LEAST_MATCH = 0.55
 
 
 @dataclass(frozen=True)

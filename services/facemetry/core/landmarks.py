@@ -40,6 +40,7 @@ class HalfFace:
     """The upper and lower edge of the brow's head."""
     upper_lid: list[int]
     lower_lid: list[int]
+    lid_skin: list[int]
     pupil: list[int]
     iris_across: list[int]
     corner: list[int]
@@ -77,6 +78,7 @@ _RIGHT = HalfFace(
     inner_brow=[107, 55],
     upper_lid=[33, 246, 161, 160, 159, 158, 157, 173, 133],
     lower_lid=[33, 7, 163, 144, 145, 153, 154, 155, 133],
+    lid_skin=[29, 27, 28],
     pupil=[468],
     iris_across=[471, 469],
     corner=[61],

@@ -81,5 +81,26 @@ class Timing:
     moved: bool
 
 
+@dataclass(frozen=True)
+class Movement:
+    """A task that was recognised without a cue."""
+
+    task: Task
+    start_s: float
+    end_s: float
+    strength: float
+    """As a share of a full effort on both sides."""
+    deliberate: bool
+    """False for a movement in passing, which can show strength but not weakness."""
+
+    @property
+    def duration_s(self) -> float:
+        return self.end_s - self.start_s
+
+    def overlaps(self, other: "Movement") -> bool:
+        shared_s = min(self.end_s, other.end_s) - max(self.start_s, other.start_s)
+        return shared_s > 0.3 * min(self.duration_s, other.duration_s)
+
+
 class Rejection(Exception):
     """A repetition cannot be used. The message is the reason."""

@@ -78,6 +78,8 @@ class Repetition(Record):
     cue_s: float | None = None
     rest_s: float | None = None
     peak_s: float | None = None
+    deliberate: bool = True
+    """False for an uncued movement in passing, which can show strength but not weakness."""
     head_turn_deg: float | None = None
     """Between rest and peak."""
     measures: list[Measure] = []

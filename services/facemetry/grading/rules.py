@@ -21,7 +21,7 @@ LIMITS_MM = {
 _PROVISIONAL = (Task.FROWN, Task.PURSE_LIPS, Task.PUFF_CHEEKS)
 _LEAST_GAP_MM = 1.3
 _CERTAIN_GAP_MM = 2.0
-_MAX_DOUBT_WHEN_CLOSED_MM = 2.2
+_MAX_DOUBT_WHEN_CLOSED_MM = 2.6
 _LEAST_VISIBLE_LASH_MM = 1.5
 _MOSTLY_VISIBLE, _SMALL_RIM = 0.75, 0.3
 NOT_SEEN = "not attempted, or no movement"
@@ -51,6 +51,8 @@ def _grade(
     else:
         best, measure = max(usable, key=lambda pair: _value(pair[1]))
         level, note = _movement_level(task, measure, size)
+    if level in (1, 2) and not any(repetition.deliberate for repetition, _ in usable):
+        level, note = None, "seen only in passing, not as a held effort"
     return Grade(
         task=task,
         side=side,
@@ -79,9 +81,9 @@ def _eye_level(
     repetition: Repetition, gap: Measure, open_lashes_mm: float | None
 ) -> tuple[Level | None, str | None]:
     doubt = gap.uncertainty or 0
-    if _value(gap) >= min(max(doubt, _LEAST_GAP_MM), _CERTAIN_GAP_MM):
+    if _value(gap) >= max(doubt, _LEAST_GAP_MM):
         return 1, None
-    if doubt > _MAX_DOUBT_WHEN_CLOSED_MM:
+    if _value(gap) >= _CERTAIN_GAP_MM or doubt > _MAX_DOUBT_WHEN_CLOSED_MM:
         return None, "it is unclear whether the eye closed"
     if repetition.task is Task.CLOSE_EYES_GENTLY:
         return 4, "closed; lashes are not judged, as healthy ones show in gentle closure"

@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from facemetry.core.cues import Cue
-from facemetry.core.movement import Span
+from facemetry.core.movement import Movement, Span
 from facemetry.core.tasks import Task
-from facemetry.segmentation.recognition import Movement
 
 _LEAD_S, _EARLY_LEAD_S, _LONGEST_S = 0.3, 2.0, 5.0
 _REDO_S = 1.2
@@ -23,6 +22,7 @@ class Attempt:
     earliest_s: float = 0.0
     """How far back to look for a patient who did the task before its cue."""
     movement_s: Span | None = None
+    deliberate: bool = True
     left_out: str | None = None
 
 
@@ -52,5 +52,5 @@ def recognised_attempts(movements: list[Movement]) -> list[Attempt]:
         counts[movement.task] += 1
         span_s = (movement.start_s, min(movement.end_s, movement.start_s + _LONGEST_MOVEMENT_S))
         window_s = (span_s[0] - _AROUND_MOVEMENT_S, span_s[1] + _AROUND_MOVEMENT_S)
-        attempts.append(Attempt(movement.task, counts[movement.task], window_s, movement_s=span_s))
+        attempts.append(Attempt(movement.task, counts[movement.task], window_s, movement_s=span_s, deliberate=movement.deliberate))
     return attempts

@@ -15,7 +15,7 @@ from facemetry.pipeline.expression import refine
 from facemetry.pipeline.findings import Findings
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.records import measured, rejected
-from facemetry.pipeline.subject import Glance, faces_in, meet
+from facemetry.pipeline.subject import Subject, faces_in, meet
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import MAX_TURN_DEG
 from facemetry.segmentation.repetition import LOOKING_AWAY, MAX_TURN_FROM_REST_DEG
@@ -26,54 +26,47 @@ def examine_photos(folder: Path, options: Options, workers: Workers) -> Findings
     if options.cues:
         raise InputError("A cue log goes with a video. Photos name their own tasks.")
     photos = list_photos(folder)
-    picture = read_photo(photos.rest, options.mirrored)
+    subject = _meet_at_rest(photos.rest, options, workers)
 
-    def look(path: Path) -> Glance | str:
+    def look(path: Path) -> TrackedFace | str:
+        """The patient's face, or why there is none."""
         try:
-            return faces_in(
-                picture if path == photos.rest else read_photo(path, options.mirrored),
-                None,
-                workers,
-            )
+            faces = faces_in(read_photo(path, options.mirrored), None, workers)
         except MirrorUnknownError:
             raise
         except InputError as error:
             return str(error)
+        faces.sort(key=lambda face: subject.person.likeness(face[0]))
+        return faces[-1][1] if faces else "no face in the photo"
 
-    at_rest, *at_peaks = workers.map(
-        "Finding the face", look, [photos.rest, *photos.peaks.values()]
-    )
-    if not at_rest or isinstance(at_rest, str):
-        raise InputError(f"No face was found in {photos.rest.name}.")
-    subject = meet({0: at_rest}, picture.size, options.pupil_distance_mm, workers)
-    if np.linalg.norm(subject.reference.pose.yaw_pitch_deg) > MAX_TURN_DEG:
-        raise InputError(f"The face in {photos.rest.name} is turned away from the camera.")
-    likeliest = [
-        max(faces, key=lambda pair: subject.person.likeness(pair[0]))[1]
-        if faces and not isinstance(faces, str)
-        else faces or "no face in the photo"
-        for faces in at_peaks
-    ]
-    seen = [face for face in likeliest if not isinstance(face, str)]
-    subject = replace(
-        subject, head=HeadModel.fit([subject.neutral, *seen], options.pupil_distance_mm)
-    )
-    rest = subject.head.at_rest(subject.neutral)
+    faces = workers.map("Finding the face", look, list(photos.peaks.values()))
+    seen = [face for face in faces if isinstance(face, TrackedFace)]
+    head = HeadModel.fit([subject.neutral, *seen], options.pupil_distance_mm)
+    rest = head.at_rest(subject.neutral)
 
-    def measure(item: tuple[tuple[Task, int], TrackedFace | str]) -> Repetition:
-        (task, number), face = item
+    def measure(photo: tuple[tuple[Task, int], TrackedFace | str]) -> Repetition:
+        (task, number), face = photo
         if isinstance(face, str):
             return rejected(task, number, face)
         expression = refine(rest, face, task)
         if expression.head_turn_deg > MAX_TURN_FROM_REST_DEG:
             return rejected(task, number, LOOKING_AWAY)
-        return measured(task, number, expression, subject.scale.relative_error)
+        return measured(task, number, expression, head.scale.relative_error)
 
-    repetitions = workers.map("Measuring", measure, list(zip(photos.peaks, likeliest, strict=True)))
+    repetitions = workers.map("Measuring", measure, list(zip(photos.peaks, faces, strict=True)))
     checks = []
     if photos.unused:
         advice = f"Name the photo of a task TASK.jpg or TASK_2.jpg, from: {', '.join(Task)}."
-        checks.append(
-            check("File names", f"{photos.unused} other pictures were not used", False, advice)
-        )
-    return Findings(subject, "photos", repetitions, checks)
+        checks.append(check("File names", f"{photos.unused} pictures were not used", False, advice))
+    return Findings(replace(subject, head=head), "photos", repetitions, checks)
+
+
+def _meet_at_rest(path: Path, options: Options, workers: Workers) -> Subject:
+    picture = read_photo(path, options.mirrored)
+    faces = faces_in(picture, None, workers)
+    if not faces:
+        raise InputError(f"No face was found in {path.name}.")
+    subject = meet({0: faces}, picture.size, options.pupil_distance_mm, workers)
+    if np.linalg.norm(subject.reference.pose.yaw_pitch_deg) > MAX_TURN_DEG:
+        raise InputError(f"The face in {path.name} is turned away from the camera.")
+    return subject

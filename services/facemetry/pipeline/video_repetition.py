@@ -48,7 +48,7 @@ def measure_attempt(
     except Rejection as rejection:
         repetition = rejected(attempt.task, attempt.number, str(rejection))
     cue_s = None if attempt.cue_s is None else round(attempt.cue_s, 3)
-    return repetition.model_copy(update={"cue_s": cue_s})
+    return repetition.model_copy(update={"cue_s": cue_s, "deliberate": attempt.deliberate})
 
 
 def _watch_with_care(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> _Clip:

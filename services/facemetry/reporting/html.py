@@ -17,8 +17,8 @@ class _Section:
     task: Task
     grades: list[Grade]
     repetitions: list[Repetition]
-    pictured: list[Repetition]
-    """Those that the grades follow."""
+    pictured: Repetition | None
+    """The one that the weaker side's grade follows."""
     chart: Chart | None
     medians: dict[str, dict[Side, Measure]]
 
@@ -44,8 +44,8 @@ def report_html(result: Result) -> str:
 def _section(task: Task, result: Result) -> _Section:
     grades = [result.grade(task, side) for side in Side]
     repetitions = [repetition for repetition in result.repetitions if repetition.task is task]
-    best = {grade.best_repetition for grade in grades}
-    pictured = [r for r in repetitions if r.repetition in best and r.pictures]
+    weaker = min(grades, key=lambda grade: (not grade.repetitions, grade.grade or 0))
+    pictured = next((r for r in repetitions if r.repetition == weaker.best_repetition), None)
     return _Section(
         task, grades, repetitions, pictured, chart_of(repetitions), _medians(repetitions)
     )

@@ -19,7 +19,7 @@ FULL_MM = {
     Task.CLOSE_EYES_GENTLY: 7.0,
     Task.CLOSE_EYES_FIRMLY: 7.0,
     Task.RAISE_EYEBROWS: 7.0,
-    Task.FROWN: 3.5,
+    Task.FROWN: 4.5,
     Task.PURSE_LIPS: 5.0,
     Task.SHOW_TEETH: 9.0,
     Task.PUFF_CHEEKS: 9.0,
@@ -35,6 +35,7 @@ class Activity:
     progress_mm: Floats
     """(frames, tasks, sides)"""
     eye_gap_mm: Floats
+    lid_drop_mm: Floats
     cheek_rise_mm: Floats
     lip_parting_mm: Floats
     unrest_mm: Floats
@@ -49,6 +50,7 @@ class Activity:
                 2, 0, 1
             ),
             np.stack([eye_gap(points, side) for side in Side], -1),
+            -np.stack([middle(moved, half.lid_skin)[:, 1] for half in HALF.values()], -1),
             np.stack([middle(moved, half.upper_cheek)[:, 1] for half in HALF.values()], -1),
             lip_gap(points) - lip_gap(neutral_mm),
             unrest_mm(neutral_mm, points),
@@ -76,6 +78,11 @@ class Activity:
         if task is Task.PUFF_CHEEKS:
             # Smiling and pursing move cheek and corner the same way; a puff stretches them apart.
             return both[:, task.id] + 1.3 * both[:, Task.PURSE_LIPS.id]
+        if task is Task.FROWN:
+            return both[:, task.id] - 0.7 * both[:, Task.RAISE_EYEBROWS.id]
+        if task.closes_eyes:
+            # The skin of the lid shows a slight closure more cleanly than the mesh does.
+            return 0.6 * both[:, task.id] + 1.2 * self.lid_drop_mm.sum(1)
         return both[:, task.id]
 
     def held(self, values: Floats, duration_s: float) -> Floats:

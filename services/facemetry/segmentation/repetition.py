@@ -8,7 +8,7 @@ from facemetry.core.tasks import Task
 from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity, runs
 
 # Both sides together: less than this is the tracker's own noise.
-_NOISE_MM = {Task.CLOSE_EYES_GENTLY: 1.3, Task.CLOSE_EYES_FIRMLY: 1.3, Task.PUFF_CHEEKS: 1.3}
+_NOISE_MM = {Task.CLOSE_EYES_GENTLY: 1.1, Task.CLOSE_EYES_FIRMLY: 1.1, Task.PUFF_CHEEKS: 1.3}
 _DEFAULT_NOISE_MM = 0.7
 _HOLD_LEVEL = 0.75
 _USUAL_PEAK_S = 1.4

@@ -94,7 +94,7 @@ def _lids(face: FrontalFace, eyes: dict[Side, EyeView], colours: dict[Side, _Eye
         points[upper_lid, :2] = points[lower_lid, :2] + np.c_[0 * x, opening]
         # Where pixels and mesh tell different stories, either may be the wrong one.
         doubt = float(eye_gap(points, side)) - _expected_gap(float(eye_gap(face.points_mm, side)))
-        errors[side] = float(np.linalg.norm([0.45, 0.5 / face.pose.px_per_mm, 0.4 * doubt]))
+        errors[side] = float(np.linalg.norm([0.45, 0.8 / face.pose.px_per_mm, 0.4 * doubt]))
         sharp = face.pose.px_per_mm >= _MIN_PX_PER_MM_FOR_LASHES
         lashes[side] = _lash_band_mm(eye, lower) if sharp else None
     return Lids(replace(face, points_mm=points), errors, lashes)
@@ -117,6 +117,8 @@ def _upper_margin(eye: EyeView, lower: Floats, is_eyeball: Floats, beside_iris: 
     scores = eye.along(curves, gathered + lash_to_sclera)
     expected = _expected_gap((eye.upper - eye.lower)[np.abs(eye.across) < 0.65].mean())
     scores -= ((gap - expected) / _GAP_ERROR_MM) ** 2 / 2
+    # The mesh never shuts an open eye, but a reflection in glasses can look like an eyeball.
+    scores[gap > 1.3 * expected + 1.9] = -np.inf
     return _mean_curve(curves, scores - ((_OPENINGS_MM / _CURVE_ERROR_MM)[:, 1:] ** 2).sum(1) / 2)
 
 

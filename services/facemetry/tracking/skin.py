@@ -12,14 +12,14 @@ import numpy as np
 
 from facemetry.core.arrays import Floats, Pixels
 from facemetry.core.faces import SkinMatch
-from facemetry.core.frontal import FACE_GRID, FrontalFace, Grid, read_field
+from facemetry.core.frontal import COARSE_GRID, FACE_GRID, FrontalFace, Grid, read_field
 from facemetry.core.geometry import smooth_field
 from facemetry.core.landmarks import MOUTH_OPENING, SKIN_POINTS
 
 _MATCH_WINDOW_MM = 8.5
 # The correlations between which trust passes from the mesh to the flow. The mesh is good on the
 # lips, where flow must be nearly perfect to beat it, and poor on bare skin and brows.
-_TRUST_ON_LIPS = (0.8, 0.93)
+_TRUST_ON_LIPS = {FACE_GRID: (0.72, 0.96), COARSE_GRID: (0.88, 0.97)}
 _TRUST_ELSEWHERE = (0.5, 0.75)
 _LIP_REACH_MM = 6.0
 _LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91, 13, 14, 80, 310]
@@ -40,7 +40,7 @@ def follow_skin(rest: FrontalFace, face: FrontalFace) -> SkinMatch:
         free = np.where(on_lips, 0, _ramp(free_match - match, -0.03, 0.03))
         steps += free[:, None] * (free_steps - steps)
         match += free * (free_match - match)
-    trust = np.where(on_lips, _ramp(match, *_TRUST_ON_LIPS), _ramp(match, *_TRUST_ELSEWHERE))
+    trust = np.where(on_lips, _ramp(match, *_TRUST_ON_LIPS[grid]), _ramp(match, *_TRUST_ELSEWHERE))
     trust[_PARTING] = 0
     found = start + by_mesh + trust[:, None] * (steps - by_mesh)
     return SkinMatch(face.to_image(found), match, trust)

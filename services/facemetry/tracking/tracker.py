@@ -1,6 +1,6 @@
 """Finding faces, and keeping to one of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -15,7 +15,8 @@ from facemetry.tracking.mesh_network import Mesh, MeshNetwork
 
 _MAX_FACES = 5
 _SETTLED = 0.04
-_MAX_PICTURE_PX = 720
+_PICTURE_PX = 660
+_VIEWS = ((0.96, -0.03), (1.0, 0.03), (1.04, 0.0))
 # Strangers reach this likeness one time in twenty; a turned head may fall below it.
 _ALIKE = 0.65
 _IN_PLACE = 0.4
@@ -88,12 +89,17 @@ class Tracker:
         return max(known, key=person.likeness, default=None)
 
     def closely(self, picture: Picture, square: Square) -> TrackedFace:
-        """The mean of the mesh and its mirror image, so that neither side is favoured."""
-        square = self._network(picture, square).square
-        straight, flipped = (self._network(picture, square, flip).points for flip in (False, True))
-        area = square.grown(1.1)
-        rgb = picture.in_rgb(area, min(round(area.side), _MAX_PICTURE_PX))
-        return TrackedFace(rgb, (straight + flipped[MIRROR]) / 2)
+        """The mean mesh of several views. Half are mirrored, so that no side is favoured."""
+        area = square.grown(1.15)
+        rgb = picture.in_rgb(area, _PICTURE_PX)
+        # Smooth enough to be sampled at the network's size, wherever a view's pixels fall.
+        smooth = replace(rgb, planes=(cv2.GaussianBlur(rgb.planes[0], (0, 0), 0.8),))
+        square = self._network(smooth, square).square
+        meshes = []
+        for growth, turn_rad in _VIEWS:
+            view = replace(square, side=square.side * growth, angle_rad=square.angle_rad + turn_rad)
+            meshes += [self._network(smooth, view).points, self._network(smooth, view, flipped=True).points[MIRROR]]
+        return TrackedFace(rgb, np.mean(meshes, 0))
 
     def _settle(self, picture: Picture, square: Square, passes: int) -> Mesh | None:
         """Look again until the face sits in the middle of the network's view."""
