@@ -43,9 +43,8 @@ def report_grades(rows: list[dict[str, Any]]) -> None:
     alpha = krippendorff.alpha(np.transpose(pairs), level_of_measurement="ordinal")
     paralysed = Counter(row["grade"] for row in moving if row["strength"] == 0)
     print(f"Brow and mouth grades: ordinal alpha {alpha:.3f} on {len(pairs)}")
-    print(
-        f"  ungraded {sum(row['grade'] is None for row in moving)}; paralysed sides {dict(paralysed)}"
-    )
+    ungraded = sum(row["grade"] is None for row in moving)
+    print(f"  ungraded {ungraded}; paralysed sides {dict(paralysed)}")
     eyes = [row for row in rows if row["measure"] == "eye_gap"]
     print(
         "Eye grades: gap of 2 mm or more",

@@ -4,11 +4,10 @@ import shutil
 from pathlib import Path
 
 import av
+import facemetry
 import numpy as np
 from PIL import Image, ImageOps
 from reference import Reference
-
-import facemetry
 
 EYES = {"close_eyes_gently", "close_eyes_firmly"}
 # Model-labelled: the tasks that each clip shows, those that it arguably shows, and the width of
@@ -31,7 +30,11 @@ def degrade(clip: Path, out: Path, scale: float, crf: int) -> Path:
         video.height = round(stream.height * scale / 2) * 2
         video.codec_context.time_base = stream.time_base
         for frame in source.decode(stream):
-            target.mux(video.encode(frame.reformat(video.width, video.height, "yuv420p", interpolation="AREA")))
+            target.mux(
+                video.encode(
+                    frame.reformat(video.width, video.height, "yuv420p", interpolation="AREA")
+                )
+            )
         target.mux(video.encode())
     return out
 

@@ -46,9 +46,26 @@ def face_checks(rest: FrontalFace) -> Iterator[QualityCheck]:
     )
 
 
-def frame_rate_check(rate_hz: float) -> QualityCheck:
-    advice = "Record at 30 frames a second, for the measures of timing."
-    return check("Frame rate", f"{rate_hz:.0f} frames a second", rate_hz >= _GOOD_RATE_HZ, advice)
+def file_checks(rate_hz: float | None, missing_s: float) -> list[QualityCheck]:
+    checks = []
+    if rate_hz:
+        advice = "Record at 30 frames a second, for the measures of timing."
+        checks.append(
+            check("Frame rate", f"{rate_hz:.0f} frames a second", rate_hz >= _GOOD_RATE_HZ, advice)
+        )
+    if missing_s:
+        advice = "The file is cut off. Copy it from the camera again."
+        checks.append(check("File", f"the last {missing_s:.0f} s are missing", False, advice))
+    return checks
+
+
+def in_view_check(share: float) -> QualityCheck:
+    return check(
+        "Face in view",
+        f"seen from the front in {share:.0%} of the recording",
+        share > 0.9,
+        "Keep the whole face in view and toward the camera; tasks elsewhere are missed.",
+    )
 
 
 def examination_checks(repetitions: list[Repetition]) -> Iterator[QualityCheck]:

@@ -6,7 +6,8 @@ import av
 import numpy as np
 
 from facemetry.core.cues import SOUND_RATE_HZ, Sound
-from facemetry.media.video import Video, open_container
+from facemetry.media.container import open_container
+from facemetry.media.video import Video
 
 # Containers round timestamps; only a larger jump is a real gap in the sound.
 _MAX_JITTER = SOUND_RATE_HZ // 100

@@ -52,5 +52,13 @@ def recognised_attempts(movements: list[Movement]) -> list[Attempt]:
         counts[movement.task] += 1
         span_s = (movement.start_s, min(movement.end_s, movement.start_s + _LONGEST_MOVEMENT_S))
         window_s = (span_s[0] - _AROUND_MOVEMENT_S, span_s[1] + _AROUND_MOVEMENT_S)
-        attempts.append(Attempt(movement.task, counts[movement.task], window_s, movement_s=span_s, deliberate=movement.deliberate))
+        attempts.append(
+            Attempt(
+                movement.task,
+                counts[movement.task],
+                window_s,
+                movement_s=span_s,
+                deliberate=movement.deliberate,
+            )
+        )
     return attempts

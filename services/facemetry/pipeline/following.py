@@ -17,6 +17,7 @@ from facemetry.pipeline.expression import align
 from facemetry.pipeline.subject import Subject
 from facemetry.tracking.tracker import Tracker
 
+_RATE_HZ = 15
 _RETRY_S = 0.3
 
 
@@ -34,13 +35,12 @@ class Sample:
 def follow(
     video: Video,
     span_s: Span,
-    rate_hz: float,
     subject: Subject,
     task: Task | None,
     tracker: Tracker,
 ) -> Iterator[tuple[Sample, Picture]]:
     square, person, lost_s = subject.square_near(span_s[0]), subject.person, -np.inf
-    for frame, picture in video.pictures(video.frames_between(*span_s, rate_hz)):
+    for frame, picture in video.pictures(video.frames_between(*span_s, _RATE_HZ)):
         time_s = float(video.times_s[frame])
         # Searching a whole picture is slow, so a lost face is not looked for in every frame.
         search = time_s - lost_s > _RETRY_S

@@ -17,8 +17,8 @@ from facemetry.segmentation.activity import Activity
 from facemetry.segmentation.repetition import choose_frames, is_over
 from facemetry.tracking.tracker import Tracker
 
-RATE_HZ = 15
 _CROP_PX = 900
+_SOONEST_OVER_S = 1.5
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,14 @@ def _watch(
     video: Video, attempt: Attempt, window_s: Span, subject: Subject, tracker: Tracker
 ) -> _Clip:
     samples: list[Sample] = []
-    crops, neutral_mm = {}, subject.reference.points_mm
-    for sample, picture in follow(video, window_s, RATE_HZ, subject, attempt.task, tracker):
+    crops, neutral_mm, cue_s = {}, subject.reference.points_mm, attempt.cue_s
+    for sample, picture in follow(video, window_s, subject, attempt.task, tracker):
         if sample.square:
-            crops[len(samples)] = picture.cropped(sample.square.grown(1.15), _CROP_PX)
+            crops[len(samples)] = picture.cropped(sample.square.grown(1.2), _CROP_PX)
         samples.append(sample)
-        may_be_over = attempt.cue_s is not None and sample.time_s > attempt.cue_s + 1.5
-        if may_be_over and len(samples) % 3 == 0:
-            assert attempt.cue_s is not None
-            if is_over(attempt.task, Activity.of(motion_of(samples), neutral_mm), attempt.cue_s):
+        if cue_s is not None and sample.time_s > cue_s + _SOONEST_OVER_S and len(samples) % 3 == 0:
+            activity = Activity.of(motion_of(samples), neutral_mm)
+            if is_over(attempt.task, activity, cue_s):
                 break
     motion = motion_of(samples)
     timing = choose_frames(

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 import cv2
@@ -22,8 +22,12 @@ Outcome = TypeVar("Outcome")
 
 
 class Workers:
-    def __init__(self, pool: ThreadPoolExecutor, progress: Progress | None) -> None:
+    def __init__(
+        self, pool: ThreadPoolExecutor, resources: ExitStack, progress: Progress | None
+    ) -> None:
         self.pool, self._progress = pool, progress
+        self.resources = resources
+        """For what the workers use: it is closed only once they have all stopped."""
         self._local = threading.local()
 
     @property
@@ -52,12 +56,11 @@ class Workers:
 @contextmanager
 def start_workers(progress: Progress | None) -> Iterator[Workers]:
     # The libraries' own threads would only compete with ours for the same cores.
-    opencv_threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
-    try:
-        with threadpool_limits(1):
-            yield Workers(pool, progress)
-    finally:
-        pool.shutdown(cancel_futures=True)
-        cv2.setNumThreads(opencv_threads)
+    with threadpool_limits(1), ExitStack() as resources:
+        resources.callback(cv2.setNumThreads, cv2.getNumThreads())
+        cv2.setNumThreads(1)
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
+        try:
+            yield Workers(pool, resources, progress)
+        finally:
+            pool.shutdown(cancel_futures=True)

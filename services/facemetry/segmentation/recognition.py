@@ -48,7 +48,9 @@ def recognise(activity: Activity, declared: Collection[Task] = ()) -> list[Movem
     return sorted(vouched, key=lambda movement: movement.start_s)
 
 
-def faintest_signs(activity: Activity, tasks: Collection[Task], taken: list[Movement]) -> list[Movement]:
+def faintest_signs(
+    activity: Activity, tasks: Collection[Task], taken: list[Movement]
+) -> list[Movement]:
     """For tasks that were attempted but not recognised: where each comes nearest to showing."""
     seen = activity.only(activity.facing)
     if len(seen.time_s) < 3:
@@ -89,7 +91,11 @@ def _closure(
     closing, gaps = stretch.level(seen.progress_mm[:, lids.task.id]), stretch.level(seen.eye_gap_mm)
     shut = gaps < _SHUT * (gaps + closing)
     brief = lids.duration_s < _LONGEST_BLINK_S
-    if brief or stretch.head_turn_deg > _MAX_TURN_WITH_LIDS_DEG or not (lids.deliberate or shut.all()):
+    if (
+        brief
+        or stretch.head_turn_deg > _MAX_TURN_WITH_LIDS_DEG
+        or not (lids.deliberate or shut.all())
+    ):
         return None
     if any(_explains(other, lids, shut.any()) for other in others if other.overlaps(lids)):
         return None
@@ -107,7 +113,10 @@ def _explains(other: Movement, lids: Movement, is_shut: bool) -> bool:
     """Smiles and frowns narrow the eyes, and people blink or look down in the middle of them."""
     if other.task is Task.RAISE_EYEBROWS and is_shut:
         return other.duration_s > 2 * lids.duration_s
-    apart = abs(other.start_s - lids.start_s) > _TOGETHER_S or other.end_s - lids.end_s > 2 * _TOGETHER_S
+    apart = (
+        abs(other.start_s - lids.start_s) > _TOGETHER_S
+        or other.end_s - lids.end_s > 2 * _TOGETHER_S
+    )
     if other.strength > (0.4 if apart else 0.65 if other.task is Task.SHOW_TEETH else np.inf):
         return True
     return not is_shut and other.strength > 1.2 * lids.strength

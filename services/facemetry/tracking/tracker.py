@@ -98,7 +98,10 @@ class Tracker:
         meshes = []
         for growth, turn_rad in _VIEWS:
             view = replace(square, side=square.side * growth, angle_rad=square.angle_rad + turn_rad)
-            meshes += [self._network(smooth, view).points, self._network(smooth, view, flipped=True).points[MIRROR]]
+            meshes += [
+                self._network(smooth, view).points,
+                self._network(smooth, view, flipped=True).points[MIRROR],
+            ]
         return TrackedFace(rgb, np.mean(meshes, 0))
 
     def _settle(self, picture: Picture, square: Square, passes: int) -> Mesh | None:

@@ -1,0 +1,31 @@
+"""Opening a video file."""
+
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from facemetry.core.errors import InputError
+
+# Camera containers only: playlists and the like would make FFmpeg open other files or hosts.
+_OPTIONS = {
+    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv",
+    "protocol_whitelist": "file",
+}
+
+
+def open_container(path: Path) -> InputContainer:
+    try:
+        return av.open(str(path.resolve()), container_options=_OPTIONS, metadata_errors="replace")
+    except av.FFmpegError as error:
+        raise InputError(_why_unreadable(path)) from error
+
+
+def _why_unreadable(path: Path) -> str:
+    with path.open("rb") as file:
+        head = file.read(12)
+    if not head:
+        return f"{path.name} is empty."
+    if head[4:8] == b"ftyp" or head[:4] == b"\x1a\x45\xdf\xa3":
+        return f"{path.name} is cut off or damaged: its index is missing. Copy it again."
+    return f"{path.name} is not a video in a known format, such as MP4, MOV, MKV, WebM or AVI."

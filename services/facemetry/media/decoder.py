@@ -1,0 +1,74 @@
+"""Decoding chosen frames of a video, and as few others as possible."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import dropwhile
+
+import av
+import numpy as np
+
+from facemetry.media.container import open_container
+from facemetry.media.frame_index import FrameIndex
+
+
+class Decoder:
+    """It keeps its place between calls, as some files have one key frame only. Not thread-safe."""
+
+    def __init__(self, index: FrameIndex) -> None:
+        self._index = index
+        self._container = open_container(index.path)
+        self._stream = next(s for s in self._container.streams.video if s.index == index.stream)
+        self._stream.codec_context.thread_count = 1
+        # AVI stores no presentation times: FFmpeg's are in decoding order, so frames are counted.
+        self._counted = self._container.format.name == "avi"
+        self._wanted_pts: set[int] = set()
+        self._run: Iterator[tuple[int, av.VideoFrame]] = iter(())
+        self._fed_pts = np.inf
+
+    def close(self) -> None:
+        self._run = iter(())
+        self._container.close()
+
+    def frames(self, numbers: Iterable[int]) -> Iterator[tuple[int, av.VideoFrame]]:
+        """In ascending order. Those that cannot be decoded are left out."""
+        index, pending = self._index, deque(sorted(set(map(int, numbers))))
+        self._wanted_pts = set(index.pts[list(pending)].tolist())
+        if pending and index.pts[pending[0]] <= self._fed_pts:
+            self._seek(index.key_before(pending[0]))
+        while pending:
+            key = index.key_before(pending[0])
+            if index.key_dts[key] > self._fed_pts:
+                self._seek(key)
+            number, frame = next(self._run, (None, None))
+            if number is None or frame is None:
+                # The file ends or breaks here, but a later key frame may still be whole.
+                pending = deque(n for n in pending if index.key_before(n) > key)
+                self._fed_pts = -np.inf if pending else np.inf
+                continue
+            while pending and pending[0] <= number:
+                if pending.popleft() == number:
+                    yield number, frame
+
+    def _seek(self, key: int) -> None:
+        self._fed_pts = int(self._index.key_pts[key])
+        self._run = self._decode_from(key)
+
+    def _decode_from(self, key: int) -> Iterator[tuple[int, av.VideoFrame]]:
+        index, stream = self._index, self._stream
+        count = int(np.searchsorted(index.pts, index.key_pts[key]))
+        with suppress(av.FFmpegError):
+            self._container.seek(int(index.key_dts[key]), stream=stream)
+            for packet in dropwhile(
+                lambda p: p.size and (p.pts is None or p.pts < index.key_pts[key]),
+                self._container.demux(stream),
+            ):
+                self._fed_pts = max(self._fed_pts, packet.pts or 0)
+                needed = self._counted or packet.pts in self._wanted_pts
+                stream.codec_context.skip_frame = "DEFAULT" if needed else "NONREF"
+                with suppress(av.InvalidDataError):  # One damaged frame need not end the run.
+                    for frame in stream.decode(packet):
+                        if not self._counted:
+                            count = int(np.searchsorted(index.pts, frame.pts or 0))
+                        yield count, frame
+                        count += 1
