@@ -41,7 +41,7 @@ class Reference:
         return self._render_all("video", self.portraits[:12:2], 1000, "--repeats=1", "--pause=2")
 
     def full_examination(self) -> Path:
-        return self._render_all("full", self.portraits[1:2], 2000)[0]
+        return self._render_all("full", self.portraits[6:7], 2000)[0]
 
     def script(self, name: str, *arguments: object, python: Path | None = None) -> str:
         command = [python or sys.executable, "-B", self.folder / "phantom" / name, *arguments]

@@ -60,7 +60,7 @@ def analyze(
         sorted(findings.repetitions, key=lambda r: (r.task.id, r.repetition))
     )
     checks = [*examination_checks(repetitions), *face_checks(subject.reference), *findings.checks]
-    if subject.has_company:
+    if subject.person.bystanders:
         advice = "Check in the pictures that the patient was measured, and film them alone."
         checks.append(check("Other faces", "more than one face is in view", False, advice))
     absent = _ABSENT.get(findings.task_source, "no cue for this task was found")

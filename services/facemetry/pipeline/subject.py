@@ -36,7 +36,6 @@ class Subject:
     """The neutral face at the resolution at which every frame is followed."""
     sightings: dict[float, Square]
     """By time."""
-    has_company: bool
 
     @property
     def scale(self) -> Scale:
@@ -96,7 +95,7 @@ def meet(
     pupil_distance_mm: float | None,
     workers: Workers,
 ) -> Subject:
-    chosen, has_company = choose_patient([[mesh for mesh, _ in g] for g in glances.values()], size)
+    chosen, bystanders = choose_patient([[mesh for mesh, _ in g] for g in glances.values()], size)
     times_s, meshes = [list(glances)[n] for n in chosen], list(chosen.values())
     faces = [
         next(f for m, f in glances[t] if m is mesh) for t, mesh in zip(times_s, meshes, strict=True)
@@ -112,13 +111,12 @@ def meet(
         )
     sightings = {time_s: mesh.square for time_s, mesh in zip(times_s, meshes, strict=True)}
     return Subject(
-        Person.seen_in(meshes),
+        Person.seen_in(meshes, bystanders),
         head,
         faces[neutral],
         times_s[neutral],
         reference,
         sightings,
-        has_company,
     )
 
 

@@ -78,7 +78,7 @@ def find_movements(task: Task, seen: Activity) -> list[Movement]:
         stretch, level = Stretch(seen, run), float(np.median(effort[run]))
         step = level - stretch.flanks(effort).max()
         noise = max(LEAST_MM[task], _ABOVE_JITTER * stretch.jitter(raw))
-        sharp = stretch.head_turn_deg < _STILL_HEAD_DEG and step > max(noise, level / 2)
+        sharp = stretch.head_turn_deg < _STILL_HEAD_DEG and step > max(noise, 0.7 * level)
         sharp = sharp and stretch.flanks(seen.unrest_mm).min() < _AT_REST_MM
         strength = level / FULL_MM[task] / 2
         if sharp or (strength > CLEAR and level > noise / 2):

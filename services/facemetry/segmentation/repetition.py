@@ -122,8 +122,14 @@ def _check_peak(task: Task, seen: Activity, peak: int, moved: bool) -> None:
     # A firm squeeze of the eyes lifts the mouth corners by itself.
     if task not in (Task.SHOW_TEETH, Task.CLOSE_EYES_FIRMLY) and smile > max(0.6, own):
         raise Rejection("laughing or smiling during the task")
+    # A paralysed face stays still throughout; one that misunderstood moves at any time.
+    watched = (
+        near
+        if moved
+        else (seen.time_s > seen.time_s[peak] - 0.8) & (seen.time_s < seen.time_s[peak] + 2)
+    )
     for other in (Task.RAISE_EYEBROWS, Task.FROWN, Task.PURSE_LIPS, Task.SHOW_TEETH):
-        theirs = seen.steady(seen.effort_mm(other), 0.5)[near].max() / FULL_MM[other] / 2
+        theirs = seen.steady(seen.effort_mm(other), 0.5)[watched].max() / FULL_MM[other] / 2
         if other is not task and own < 0.2 and theirs > 0.6:
             raise Rejection(f"another movement was made ({other.label.lower()})")
 

@@ -3,27 +3,28 @@
 import numpy as np
 
 from facemetry.core.errors import InputError
+from facemetry.core.geometry import Square
 from facemetry.tracking.mesh_network import Mesh
-from facemetry.tracking.tracker import Person
+from facemetry.tracking.tracker import Person, in_place
 
 _CLEAR_LEAD = 1.15
 
 
 def choose_patient(
     sightings: list[list[Mesh]], size: tuple[int, int]
-) -> tuple[dict[int, Mesh], bool]:
-    """The face that is seen most, largest and nearest the middle, and whether there were others.
+) -> tuple[dict[int, Mesh], list[Square]]:
+    """The face that is seen most, largest and nearest the middle, and where others were beside it.
 
     `sightings` holds the faces of some pictures. The patient's are returned by position in it.
     """
     people: list[dict[int, Mesh]] = []
     for position, faces in enumerate(sightings):
-        for mesh in faces:
-            fitting = [p for p in people if position not in p and _fit(p, mesh) > 0]
-            if fitting:
-                max(fitting, key=lambda person: _fit(person, mesh))[position] = mesh
-            else:
-                people.append({position: mesh})
+        pairs = [(_fit(person, mesh), person, mesh) for person in people for mesh in faces]
+        unclaimed = {id(mesh): mesh for mesh in faces}
+        for fit, person, mesh in sorted(pairs, key=lambda pair: -pair[0]):
+            if fit > 0 and position not in person and id(mesh) in unclaimed:
+                person[position] = unclaimed.pop(id(mesh))
+        people += [{position: mesh} for mesh in unclaimed.values()]
     people.sort(key=lambda person: -_prominence(person, size))
     first, *others = people
     beside = [other for other in others if other.keys() & first.keys()]
@@ -32,13 +33,15 @@ def choose_patient(
             "Two faces are equally prominent, so the patient is unclear. "
             "Crop the recording to the patient."
         )
-    return first, bool(beside)
+    return first, [mesh.square for other in beside for mesh in other.values()]
 
 
 def _fit(sightings: dict[int, Mesh], mesh: Mesh) -> float:
     meshes = list(sightings.values())
     person = Person.seen_in(meshes[:2] + meshes[-2:])
-    return person.likeness(mesh) if person.could_be(mesh, meshes[-1].square) else 0
+    if not person.could_be(mesh, meshes[-1].square):
+        return 0
+    return person.likeness(mesh) + 2 * in_place(mesh.square, meshes[-1].square)
 
 
 def _prominence(sightings: dict[int, Mesh], size: tuple[int, int]) -> float:

@@ -1,5 +1,6 @@
 """Finding faces, and keeping to one of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -29,22 +30,29 @@ class Person:
 
     square: Square
     looks: Floats
+    bystanders: tuple[Square, ...] = ()
+    """Where other people were seen."""
 
     @classmethod
-    def seen_in(cls, meshes: list[Mesh]) -> "Person":
-        return cls(meshes[0].square, np.array([_look(mesh) for mesh in meshes]))
+    def seen_in(cls, meshes: list[Mesh], bystanders: Iterable[Square] = ()) -> "Person":
+        return cls(meshes[0].square, np.array([_look(mesh) for mesh in meshes]), tuple(bystanders))
 
     def likeness(self, mesh: Mesh) -> float:
         return float((self.looks @ _look(mesh)).max())
 
     def remembering(self, mesh: Mesh) -> "Person":
-        return Person(self.square, np.vstack([self.looks, _look(mesh)]))
+        return replace(self, looks=np.vstack([self.looks, _look(mesh)]))
 
     def could_be(self, mesh: Mesh, last_seen: Square) -> bool:
-        square = mesh.square
-        in_place = last_seen.distance_to(square) < _IN_PLACE
-        same_size = 0.7 < square.side / last_seen.side < 1.4
-        return (in_place and same_size) or self.likeness(mesh) > _ALIKE
+        if in_place(mesh.square, last_seen):
+            return True
+        # Relatives look alike, so a face where another person sat is that person's.
+        elsewhere = not any(in_place(mesh.square, place) for place in self.bystanders)
+        return elsewhere and self.likeness(mesh) > _ALIKE
+
+
+def in_place(square: Square, earlier: Square) -> bool:
+    return earlier.distance_to(square) < _IN_PLACE and 0.7 < square.side / earlier.side < 1.4
 
 
 class Tracker:

@@ -1,0 +1,28 @@
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.integration
+CHECKOUT = Path(__file__).parents[2]
+
+
+def run(*command, cwd):
+    clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run(command, check=True, cwd=cwd, env=clean)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_outside_the_checkout_runs_the_demo(tmp_path, source):
+    target = f"git+{CHECKOUT.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", CHECKOUT, cwd=tmp_path)
+        (target,) = tmp_path.glob("*.whl")
+    venv.create(tmp_path / "env", with_pip=True)
+    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    run(programs / "pip", "install", "-c", CHECKOUT / "constraints.txt", target, cwd=tmp_path)
+    run(programs / "facemetry", "demo", "--out", "demo", cwd=tmp_path)
+    assert "Facial weakness" in (tmp_path / "demo/report.html").read_text(encoding="utf-8")

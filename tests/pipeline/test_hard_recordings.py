@@ -1,0 +1,126 @@
+import cv2
+import facemetry
+import numpy as np
+import pytest
+from facemetry import InputError, Side, Task
+from facemetry.synthetic.face import draw_face
+from facemetry.synthetic.recording import frames
+from facemetry.synthetic.script import Act, Script
+from facemetry.synthetic.skin import SKIN, WALL
+from support import HEALTHY, STILL, WEAK_LEFT, assert_true_to, encode, smile_photos, write_photos
+
+SMILE = Script.examination([Task.SHOW_TEETH], WEAK_LEFT)
+
+
+@pytest.fixture(scope="module")
+def smile():
+    return list(frames(SMILE))
+
+
+def analyze(tmp_path, pictures, script=None, **options):
+    return facemetry.analyze(encode(tmp_path / "a.mp4", pictures, script=script), **options)
+
+
+@pytest.mark.parametrize("quarter_turns", [1, 2, 3])
+def test_a_face_on_its_side_with_no_tag(tmp_path, smile, quarter_turns):
+    result = analyze(tmp_path, [np.rot90(frame, quarter_turns) for frame in smile], SMILE)
+    assert_true_to(result, WEAK_LEFT, [Task.SHOW_TEETH])
+
+
+def test_a_mirrored_video_gives_the_patients_own_sides(tmp_path, smile):
+    result = analyze(tmp_path, [frame[:, ::-1] for frame in smile], SMILE, mirrored=True)
+    assert_true_to(result, WEAK_LEFT, [Task.SHOW_TEETH])
+    assert (result.mirrored, result.sides) == (True, "declared")
+
+
+def test_mirrored_photos_give_the_same_values(tmp_path):
+    straight = facemetry.analyze(write_photos(tmp_path / "a", smile_photos()))
+    flipped = write_photos(
+        tmp_path / "b", {name: rgb[:, ::-1] for name, rgb in smile_photos().items()}
+    )
+    for side in Side:
+        found = facemetry.analyze(flipped, mirrored=True).grade("show_teeth", side).value_mm
+        assert found == pytest.approx(straight.grade("show_teeth", side).value_mm, abs=0.3)
+
+
+def with_visitor(patient, visitor):
+    wall = np.full_like(patient, WALL)
+    return np.hstack([wall, patient, wall if visitor is None else visitor])
+
+
+def test_a_larger_face_that_enters_is_not_followed(tmp_path, smile):
+    grin = draw_face({(Task.SHOW_TEETH, Side.LEFT): 1})
+    visitor = cv2.resize(grin[60:-60, 50:-50], grin.shape[1::-1])
+    pictures = [with_visitor(frame, visitor if n > 25 else None) for n, frame in enumerate(smile)]
+    result = analyze(tmp_path, pictures, SMILE)
+    assert_true_to(result, WEAK_LEFT, [Task.SHOW_TEETH])
+    assert "Other faces" in [check.name for check in result.quality if check.advice]
+
+
+def test_a_bystander_does_not_stand_in_for_a_patient_who_has_left(tmp_path, smile):
+    script = Script.examination([Task.SHOW_TEETH], HEALTHY, repetitions=2)
+    wall = np.full_like(smile[0], WALL)
+    behind = np.array([[0.6, 0, 200], [0, 0.6, 60]])
+    twins = (cv2.warpAffine(f, behind, wall.shape[1::-1], borderValue=WALL) for f in frames(script))
+    pictures = map(with_visitor, smile + [wall] * 90, twins)
+    result = analyze(tmp_path, pictures, script)
+    assert [r.reason for r in result.repetitions] == [None, "the face was not seen"]
+    assert_true_to(result, WEAK_LEFT, [Task.SHOW_TEETH])
+
+
+def test_two_equal_faces_are_refused(tmp_path, smile):
+    with pytest.raises(InputError, match="Two faces"):
+        analyze(tmp_path, [np.hstack([smile[0], smile[0]])] * 3)
+
+
+def test_a_cued_task_with_no_movement_is_grade_1(tmp_path):
+    script = Script.examination(
+        [Task.RAISE_EYEBROWS, Task.CLOSE_EYES_FIRMLY, Task.PUFF_CHEEKS], STILL
+    )
+    result = analyze(tmp_path, frames(script), script)
+    assert {r.status for r in result.repetitions} == {"no_movement"}
+    assert [grade.grade for grade in result.grades if grade.repetitions] == [1] * 6
+
+
+def test_an_unseen_task_is_graded_only_when_declared(tmp_path, smile):
+    path = encode(tmp_path / "a.mp4", smile + smile[:1] * 60)
+    frown = facemetry.analyze(path).grade("frown", "left")
+    assert (frown.grade, frown.note) == (None, "not attempted, or no movement")
+    declared = facemetry.analyze(path, tasks="Frown, show teeth")
+    assert [grade.grade for grade in declared.grades if grade.repetitions] == [1, 1, 4, 2]
+
+
+@pytest.mark.parametrize(("start_s", "hold_s"), [(1.3, 1.5), (0.8, 0.5)])
+def test_a_patient_who_starts_before_the_cue(tmp_path, start_s, hold_s):
+    script = Script([Act(Task.RAISE_EYEBROWS, start_s, WEAK_LEFT, hold_s, cue_s=2.3)], 5.5)
+    assert_true_to(analyze(tmp_path, frames(script), script), WEAK_LEFT, [Task.RAISE_EYEBROWS])
+
+
+def test_a_repetition_that_is_cued_again_at_once_is_left_out(tmp_path):
+    acts = [Act(Task.FROWN, 0, STILL, cue_s=0.5), Act(Task.FROWN, 2, WEAK_LEFT, cue_s=1.4)]
+    result = analyze(tmp_path, frames(Script(acts, 4.2)), Script(acts, 4.2))
+    assert [r.reason for r in result.repetitions] == ["the next cue followed at once", None]
+    assert_true_to(result, WEAK_LEFT, [Task.FROWN])
+
+
+def test_a_covered_mouth_is_not_measured(tmp_path):
+    pictures = smile_photos()
+    pictures["show_teeth"][420:580, 150:450] = SKIN + np.random.default_rng(0).normal(
+        0, 4, (160, 300, 1)
+    )
+    grade = facemetry.analyze(write_photos(tmp_path, pictures)).grade("show_teeth", "right")
+    assert (grade.grade, grade.value_mm, grade.note) == (
+        None,
+        None,
+        "this part of the face is covered or blurred",
+    )
+
+
+def test_bad_photos_do_not_spoil_the_others(tmp_path):
+    write_photos(tmp_path, smile_photos() | {"frown": np.zeros((99, 99, 3), np.uint8)})
+    (tmp_path / "purse_lips.jpg").write_bytes((tmp_path / "rest.jpg").read_bytes()[:9000])
+    result = facemetry.analyze(tmp_path)
+    assert_true_to(result, WEAK_LEFT, [Task.SHOW_TEETH])
+    assert result.grade("frown", "left").note == "no face in the photo"
+    assert "damaged" in result.grade("purse_lips", "left").note
+    assert result.grade("puff_cheeks", "left").note == "no photo of this task"
