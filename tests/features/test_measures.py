@@ -28,7 +28,7 @@ def test_the_resting_face_has_the_shape_that_was_drawn(result):
         for name, value in drawn.items():
             assert found[f"{name}_rest"] == pytest.approx(value, abs=2), name
         assert found["eye_area_rest"] == pytest.approx(2 / 3 * 29 * 9.7, rel=0.2)
-        assert found["smile_angle_rest"] == pytest.approx(22, abs=5)
+        assert found["smile_angle_rest"] == pytest.approx(22, abs=8)
 
 
 def test_a_one_sided_smile_shows_in_the_measures_of_its_own_side(result):

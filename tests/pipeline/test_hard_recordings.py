@@ -90,6 +90,15 @@ def test_an_unseen_task_is_graded_only_when_declared(tmp_path, smile):
     assert [grade.grade for grade in declared.grades if grade.repetitions] == [1, 1, 4, 2]
 
 
+def test_a_declared_task_that_may_have_been_missed_is_not_called_paralysed(tmp_path, smile):
+    twice = Script.examination([Task.CLOSE_EYES_GENTLY], HEALTHY, repetitions=2)
+    firmly = analyze(tmp_path, frames(twice), tasks=[0, 1]).grade("close_eyes_firmly", "left")
+    assert (firmly.grade, "told apart" in firmly.note) == (None, True)
+    absent = [np.full_like(smile[0], WALL)] * 60
+    frown = analyze(tmp_path, smile + absent, tasks="frown").grade("frown", "left")
+    assert (frown.grade, "out of view" in frown.note) == (None, True)
+
+
 @pytest.mark.parametrize(("start_s", "hold_s"), [(1.3, 1.5), (0.8, 0.5)])
 def test_a_patient_who_starts_before_the_cue(tmp_path, start_s, hold_s):
     script = Script([Act(Task.RAISE_EYEBROWS, start_s, WEAK_LEFT, hold_s, cue_s=2.3)], 5.5)

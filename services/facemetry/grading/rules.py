@@ -71,7 +71,7 @@ def _grade(
 def _movement_level(task: Task, measure: Measure, size: float) -> tuple[Level | None, str | None]:
     limits = [limit * size for limit in LIMITS_MM[task]]
     value, doubt = _value(measure), measure.uncertainty or 0
-    if value - doubt < limits[0] and value + doubt > limits[2] and doubt > limits[1]:
+    if value < doubt and value + doubt > limits[2]:
         return None, "too uncertain to grade"
     levels: tuple[Level, ...] = (1, 2, 3, 4)
     return levels[sum(value >= limit for limit in limits)], None

@@ -25,7 +25,7 @@ def analyze(
     *,
     cues: str | os.PathLike[str] | None = None,
     mirrored: bool | None = None,
-    tasks: str | Iterable[Task | str] = (),
+    tasks: str | Iterable[Task | str | int] = (),
     pupil_distance_mm: float | None = None,
     progress: Progress | None = None,
 ) -> Result:
@@ -77,9 +77,9 @@ def analyze(
     )
 
 
-def _parse_tasks(tasks: str | Iterable[Task | str]) -> tuple[Task, ...]:
+def _parse_tasks(tasks: str | Iterable[Task | str | int]) -> tuple[Task, ...]:
     lists = [tasks] if isinstance(tasks, str) else tasks
-    names = [name.strip() for text in lists for name in text.split(",") if name.strip()]
+    names = [name.strip() for text in lists for name in str(text).split(",") if name.strip()]
     return (
         tuple(Task)
         if [name.lower() for name in names] == ["all"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from facemetry.core.cues import Cue
 from facemetry.core.errors import InputError
-from facemetry.core.movement import Span
+from facemetry.core.movement import Movement, Span
 from facemetry.core.result import QualityCheck, Repetition, TaskSource
 from facemetry.core.tasks import Task
 from facemetry.features.quality import file_checks, in_view_check
@@ -21,13 +21,14 @@ from facemetry.pipeline.subject import survey_video
 from facemetry.pipeline.video_repetition import measure_attempt
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
-from facemetry.segmentation.recognition import faintest_signs, recognise
+from facemetry.segmentation.recognition import faintest_signs, mistaken_for, recognise
 from facemetry.sync.cue_log import align_log, read_cue_log
 from facemetry.sync.tones import find_tones
 
 _SCAN_PART_S = 6.0
 _SCAN_BATCH = 200
 _FEW_TONES = 3
+_WATCHED = 0.85
 
 
 def examine_video(path: Path, options: Options, workers: Workers) -> Findings:
@@ -65,8 +66,18 @@ class _Examination:
     def _uncued_attempts(self, cued: set[Task]) -> list[Attempt]:
         seen = recognise(self._activity, self._declared)
         unseen = self._declared - cued - {movement.task for movement in seen}
-        movements = seen + faintest_signs(self._activity, unseen, seen)
-        return recognised_attempts([m for m in movements if m.task not in cued])
+        doubts = {task: doubt for task in unseen if (doubt := self._doubt(task, seen))}
+        movements = seen + faintest_signs(self._activity, unseen - set(doubts), seen)
+        attempts = recognised_attempts([m for m in movements if m.task not in cued])
+        return attempts + [Attempt(task, 1, (0, 0), left_out=why) for task, why in doubts.items()]
+
+    def _doubt(self, task: Task, seen: list[Movement]) -> str | None:
+        """Why a declared task that was not seen may have moved all the same."""
+        if twin := mistaken_for(task, seen):
+            return f"it could not be told apart from {twin.label.lower()}"
+        if self._activity.facing.mean() < _WATCHED:
+            return "not seen, but the face was out of view for part of the time"
+        return None
 
     def _check_log_clock(self, repetitions: list[Repetition]) -> None:
         """A log on another clock would read as paralysis, so look for its tasks elsewhere."""

@@ -4,6 +4,7 @@ An invented task would be graded as a weak one. So a movement that is small or l
 only if it looks deliberate: begun and ended sharply, and held, with the head still.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -22,6 +23,12 @@ _SHUT = 0.35
 _MAX_TURN_WITH_LIDS_DEG = 14
 _UNMISTAKABLE = 0.7
 """Of a full effort: enough on both sides, however briefly it is held."""
+_TWINS = {
+    Task.CLOSE_EYES_GENTLY: Task.CLOSE_EYES_FIRMLY,
+    Task.CLOSE_EYES_FIRMLY: Task.CLOSE_EYES_GENTLY,
+    Task.PURSE_LIPS: Task.PUFF_CHEEKS,
+    Task.PUFF_CHEEKS: Task.PURSE_LIPS,
+}
 
 
 def recognise(activity: Activity, declared: Collection[Task] = ()) -> list[Movement]:
@@ -46,6 +53,14 @@ def recognise(activity: Activity, declared: Collection[Task] = ()) -> list[Movem
             tasks.append(movement)
     vouched = [replace(m, deliberate=True) if m.task in declared else m for m in tasks]
     return sorted(vouched, key=lambda movement: movement.start_s)
+
+
+def mistaken_for(task: Task, seen: list[Movement]) -> Task | None:
+    """The similar task that was seen so often that it may hide an unseen one."""
+    twin = _TWINS.get(task)
+    counts = Counter(movement.task for movement in seen)
+    usual = max((count for other, count in counts.items() if other is not twin), default=1)
+    return twin if twin and counts[twin] > usual else None
 
 
 def faintest_signs(

@@ -24,10 +24,12 @@ _BEFORE, _AFTER = 5, 17
 _NEIGHBOURS = np.array([-5, -4, -3, 3, 4, 5])
 _TOP_HZ = 3000
 _CHUNK = 2000
-_MIN_CONTRAST_DB, _MAX_CONTRAST_DB = 8, 33
+_MIN_CONTRAST_DB, _MAX_CONTRAST_DB = 8, 40
 _MIN_STEADINESS = 0.985
 _PITCH_TOLERANCE = 0.004
 MIN_EVIDENCE = 20.0
+_LONE_EVIDENCE = 28.0
+"""A monotonous voice can pass for a faint tone, so there must be a clear one, or five."""
 _MIN_LOUDNESS = 0.01
 """Of the median cue's power: anything much fainter is not from the same speaker."""
 _EDGE = round(0.03 * SOUND_RATE_HZ)
@@ -48,6 +50,8 @@ def find_tones(sound: Sound) -> Tones:
     contrast, power = _harmonic_contrast(sound.samples)
     evidence = contrast @ (_OF_TASK[:, None] == np.arange(len(Task)))
     best = evidence.max(1)
+    if best.max() < _LONE_EVIDENCE and np.count_nonzero(np.diff(best >= MIN_EVIDENCE)) < 10:
+        return Tones([], evidence)
     free, found = np.ones(len(best), bool), []
     apart = round(TONE_DURATION_S / HOP_S)
     for hop in np.argsort(-best)[: np.count_nonzero(best >= MIN_EVIDENCE)]:
