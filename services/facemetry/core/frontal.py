@@ -59,7 +59,7 @@ class Grid:
 
 FACE_GRID = Grid.around(np.array([0.0, -28.0]), 176, 192, 0.5)
 """For rest and peak."""
-COARSE_GRID = Grid.around(np.array([0.0, -28.0]), 176, 192, 4 / 3)
+COARSE_GRID = Grid.around(np.array([0.0, -30.0]), 160, 171, 4 / 3)
 """For every frame: about the resolution of the network's own view."""
 
 

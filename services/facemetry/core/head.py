@@ -5,6 +5,7 @@ and +z out of the face. Its x-y plane is the frontal plane, in which movements a
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,16 +41,18 @@ class HeadPose:
         offset = (mesh_px - self.origin) / self.px_per_mm
         toward = -offset[..., 2:]
         flat = offset[..., :2] * _Y_DOWN * (1 - toward / self.distance_mm)
-        return np.concatenate([flat, toward], -1) @ np.linalg.inv(self.rotation).T
+        return np.concatenate([flat, toward], -1) @ self._to_head
 
     def at_height(self, image_xy: Floats, z_mm: Floats) -> Floats:
         """The head points that are seen at (..., 2) image coordinates and have this z."""
-        near, far = (
-            self.to_head(np.concatenate([image_xy, np.full_like(image_xy[..., :1], depth)], -1))
-            for depth in (self.origin[2], self.origin[2] + self.px_per_mm)
-        )
-        along = (z_mm - near[..., 2]) / (far[..., 2] - near[..., 2])
-        return near + along[..., None] * (far - near)
+        flat = (image_xy - self.origin[:2]) * _Y_DOWN / self.px_per_mm
+        near = flat @ self._to_head[:2]
+        toward = self._to_head[2] - near / self.distance_mm
+        return near + ((z_mm - near[..., 2]) / toward[..., 2])[..., None] * toward
+
+    @cached_property
+    def _to_head(self) -> Floats:
+        return np.linalg.inv(self.rotation).T
 
     @property
     def yaw_pitch_deg(self) -> Floats:

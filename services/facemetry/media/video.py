@@ -89,6 +89,10 @@ class Video:
         nearest = keys[np.searchsorted(midpoints_s, near_s)]
         return np.unique(nearest if len(set(nearest)) > 0.7 * len(near_s) else wanted)
 
+    def key_frame_before(self, time_s: float) -> float:
+        keys_s = self.times_s[self._index.key_frames]
+        return float(keys_s[keys_s <= time_s].max(initial=-np.inf))
+
     def parts(self, about_s: float) -> list[Span]:
         """The whole video in spans that begin at key frames, so that each decodes alone."""
         keys_s = self.times_s[self._index.key_frames]

@@ -51,7 +51,7 @@ def survey_video(
     """Cues are the best moments for a glance: the patient faces the camera, at rest."""
     times_s = np.linspace(0, video.duration_s, _GLANCES)
     if len(cue_times_s) >= _MIN_GLANCES_WITH_FACE:
-        times_s = np.quantile(cue_times_s, np.linspace(0, 1, _GLANCES), method="nearest")
+        times_s = np.quantile(cue_times_s, np.linspace(0, 1, _GLANCES // 2), method="nearest")
     frames = video.quick_frames(np.unique(times_s))
     glances = _glance(video, frames.tolist(), workers)
     if len(glances) < _MIN_GLANCES_WITH_FACE and len(frames) < len(video.times_s):

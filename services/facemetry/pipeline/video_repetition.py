@@ -18,6 +18,7 @@ from facemetry.segmentation.repetition import choose_frames, is_over
 from facemetry.tracking.tracker import Tracker
 
 _CROP_PX = 900
+_REACTION_S = 0.05
 _SOONEST_OVER_S = 1.5
 
 
@@ -52,7 +53,11 @@ def measure_attempt(
 
 
 def _watch_with_care(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> _Clip:
-    clip = _watch(video, attempt, attempt.window_s, subject, tracker)
+    start_s, end_s = attempt.window_s
+    if attempt.cue_s is not None:
+        # Nobody reacts this soon, and a start at a key frame saves decoding all since the last.
+        start_s = max(start_s, video.key_frame_before(attempt.cue_s + _REACTION_S))
+    clip = _watch(video, attempt, (start_s, end_s), subject, tracker)
     if clip.timing.moved or attempt.cue_s is None:
         return clip
     # No movement is a grave finding: rule out that it was made, and ended, before the cue.
@@ -80,7 +85,7 @@ def _watch(
         if sample.square:
             crops[len(samples)] = picture.cropped(sample.square.grown(1.2), _CROP_PX)
         samples.append(sample)
-        if cue_s is not None and sample.time_s > cue_s + _SOONEST_OVER_S and len(samples) % 3 == 0:
+        if cue_s is not None and sample.time_s > cue_s + _SOONEST_OVER_S and len(samples) % 2 == 0:
             activity = Activity.of(motion_of(samples), neutral_mm)
             if is_over(attempt.task, activity, cue_s):
                 break

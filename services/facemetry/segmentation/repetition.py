@@ -31,7 +31,7 @@ def is_over(task: Task, activity: Activity, cue_s: float) -> bool:
     return bool(
         effort.max() > 3 * _noise_mm(task)
         and active[-1] - max(active[0], cue_s) > 0.7
-        and seen.time_s[-1] - active[-1] > 0.35
+        and seen.time_s[-1] - active[-1] > 0.19
     )
 
 

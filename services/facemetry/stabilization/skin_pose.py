@@ -76,11 +76,8 @@ def _depth_change(rest: FrontalFace, start: Floats, moved: Floats) -> Floats:
 def _fit(
     start: HeadPose, anchors: Floats, found_px: Floats, trust: Floats, prior: Floats
 ) -> HeadPose:
-    def misses_mm(change: Floats) -> Floats:
-        return (found_px - _changed(start, change).to_image(anchors)) / start.px_per_mm
-
-    misses = misses_mm(np.zeros(8))
-    slopes = np.stack([misses - misses_mm(step) for step in np.diag(prior) / 100], -1) * 100
+    misses = (found_px - start.to_image(anchors)) / start.px_per_mm
+    slopes = _slopes(start, anchors) * prior
     change = np.zeros(8)
     # Start lenient, so that the majority decides which skin has moved.
     for outlier_mm in _OUTLIER_MM * np.array([12, 6, 3, 1.5, 1, 1, 1, 1]):
@@ -91,6 +88,21 @@ def _fit(
             weighted @ slopes.reshape(-1, 8) + np.eye(8), weighted @ misses.ravel()
         )
     return _changed(start, change * prior)
+
+
+def _slopes(pose: HeadPose, anchors: Floats) -> Floats:
+    """(n, 2, 8): how each anchor moves in the image, in mm, with each part of `_changed`."""
+    seen, height = anchors @ pose.rotation.T, anchors[:, 1:2]
+    x, y, z = seen.T
+    zero = np.zeros_like(x)
+    turns = np.array([[zero, z, -y], [-z, zero, x], [y, -x, zero]]).transpose(2, 0, 1)
+    moves = np.dstack([turns, height * pose.rotation[:, 1], height * pose.rotation[:, 0]])
+    nearer = (1 / (1 - z / pose.distance_mm))[:, None, None]
+    flat = seen[:, :2, None] * nearer
+    down = np.array([[1], [-1]])
+    moved = (moves[:, :2] + flat * moves[:, 2:] / pose.distance_mm) * nearer * down
+    shifts = np.broadcast_to(np.eye(2), (len(x), 2, 2))
+    return np.dstack([moved[..., :3], shifts, flat * down, moved[..., 3:]])
 
 
 def _changed(pose: HeadPose, change: Floats) -> HeadPose:

@@ -57,8 +57,8 @@ def _flow(rest: FrontalFace, face: FrontalFace, guess: Floats | None) -> tuple[F
     fine = grid is FACE_GRID
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     search.setFinestScale(1 if fine else 0)
-    search.setPatchStride(3 if fine else 4)
-    search.setGradientDescentIterations(25 if fine else 12)
+    search.setPatchStride(3 if fine else 6)
+    search.setGradientDescentIterations(25 if fine else 8)
     search.setVariationalRefinementIterations(5 if fine else 0)
     if guess is None:
         flow = search.calc(rest.texture, face.texture, None)  # type: ignore[call-overload]
