@@ -12,6 +12,8 @@ from facemetry.core.result import Measure
 from facemetry.core.sides import Side
 from facemetry.features.uncertainty import Errors
 
+_PUPIL_MM = 0.7
+
 
 def shape_measures(errors: Errors) -> Iterator[Measure]:
     """At rest and at peak. The pupils are those of the resting face, as a shut eye has none."""
@@ -31,8 +33,9 @@ def _one_side(points: Floats, side: Side, pupil_x: float, errors: Errors) -> Ite
     own, other = _lengths(points, side, pupil_x), _lengths(points, side.other, pupil_x)
     for name in ("brow_height", "lip_to_corner", "dental_show"):
         yield Measure.of(side, name, "mm", own[name], errors.length(own[name]))
-    for name in ("mrd1", "mrd2", "fissure_height"):
-        yield Measure.of(side, name, "mm", own[name], errors.lids(side, own[name]))
+    for name, pupil_error in (("mrd1", _PUPIL_MM), ("mrd2", _PUPIL_MM), ("fissure_height", 0)):
+        error = np.hypot(errors.lids(side, own[name]), pupil_error)
+        yield Measure.of(side, name, "mm", own[name], error)
     for name in ("corner_height", "upper_lip_height", "lower_lip_height", "eye_to_corner"):
         difference = own[name] - other[name]
         yield Measure.of(side, f"{name}_difference", "mm", difference, errors.length(difference))

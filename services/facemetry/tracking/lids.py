@@ -28,8 +28,8 @@ _COLOUR_WEIGHT = 0.5
 _MAX_LOG_ODDS = 2.5
 _DARK_BESIDE_IRIS = -1.2
 _LIMBUS_WEIGHT = 0.25
-# An open eye's upper lid shades the eyeball, so the London Set's templates put it higher.
-_SHADOW_GAIN = ((4.5, 7.5), (1.0, 1.09))
+# An open eye's lids shade the eyeball, so the London Set's templates put them further apart.
+_SHADED_SHARE = ((4.5, 7.5), (0.0, 0.09))
 _MIN_PX_PER_MM_FOR_LASHES = 1.5
 _MIN_LASH_CONTRAST = 2.0
 
@@ -90,8 +90,9 @@ def _lids(face: FrontalFace, eyes: dict[Side, EyeView], colours: dict[Side, _Eye
         x = face.places_mm[lower_lid, 0]
         points[lower_lid, 1] += share * np.interp(x, eye.x, lower - eye.lower)
         opening = np.interp(x, eye.x, upper - lower) * np.minimum(1, share * 1.2)
-        opening *= np.interp(opening[3:6].mean(), *_SHADOW_GAIN)
-        points[upper_lid, :2] = points[lower_lid, :2] + np.c_[0 * x, opening]
+        shaded = opening * np.interp(opening[3:6].mean(), *_SHADED_SHARE)
+        points[lower_lid, 1] -= shaded / 3
+        points[upper_lid, :2] = points[lower_lid, :2] + np.c_[0 * x, opening + shaded]
         # Where pixels and mesh tell different stories, either may be the wrong one.
         doubt = float(eye_gap(points, side)) - _expected_gap(float(eye_gap(face.points_mm, side)))
         errors[side] = float(np.linalg.norm([0.45, 0.8 / face.pose.px_per_mm, 0.4 * doubt]))
