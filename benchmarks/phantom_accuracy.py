@@ -5,10 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import facemetry
 import krippendorff
 import numpy as np
-from reference import Reference, input_of, truth_of
+from reference import Reference, truth_of
+
+import facemetry
 
 GRADE_OF_STRENGTH = {0.0: 1, 0.35: 2, 0.7: 3, 1.0: 4}
 
@@ -16,7 +17,7 @@ GRADE_OF_STRENGTH = {0.0: 1, 0.35: 2, 0.7: 3, 1.0: 4}
 def compare(name: str, recordings: list[Path], reference: Reference) -> list[dict[str, Any]]:
     rows, ours, peers = [], [], []
     for recording in recordings:
-        result = facemetry.analyze(input_of(recording))
+        result = facemetry.analyze(recording)
         ours += [
             recording,
             facemetry.save(result, reference.cache / "ours" / recording.name).parent,
@@ -83,6 +84,14 @@ def main() -> None:
     report_timing("Full examination", full)
     report_grades(photos + videos + full)
     report_intervals(photos + videos + full)
+    sensed = compare("Photo sets with depth", reference.depth_photo_sets(), reference)
+    sensed += compare("Short videos with depth", reference.depth_videos(), reference)
+    cheeks = [r for r in sensed if r["measure"] == "cheek_bulge" and r["ours"]]
+    print(
+        f"Worst cheek with depth: {max(abs(r['ours'].value - r['value_mm']) for r in cheeks):.2f} mm"
+    )
+    report_grades(sensed)
+    report_intervals(sensed)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 import av
-import facemetry
 import numpy as np
 from PIL import Image, ImageOps
 from reference import Reference
+
+import facemetry
 
 EYES = {"close_eyes_gently", "close_eyes_firmly"}
 # Model-labelled: the tasks that each clip shows, those that it arguably shows, and the width of

@@ -40,6 +40,14 @@ class Reference:
     def short_videos(self) -> list[Path]:
         return self._render_all("video", self.portraits[:12:2], 1000, "--repeats=1", "--pause=2")
 
+    def depth_photo_sets(self) -> list[Path]:
+        options = ("--camera=kinect", "--stills", "--repeats=1")
+        return self._render_all("rgbd-photos", self.portraits[:8], 3000, *options)
+
+    def depth_videos(self) -> list[Path]:
+        options = ("--camera=kinect", "--repeats=1", "--pause=2")
+        return self._render_all("rgbd-video", self.portraits[:3:2], 4000, *options)
+
     def full_examination(self) -> Path:
         return self._render_all("full", self.portraits[6:7], 2000)[0]
 
@@ -64,8 +72,3 @@ class Reference:
 
 def truth_of(recording: Path) -> list[dict[str, Any]]:
     return json.loads((recording / "truth.json").read_text())["movements"]
-
-
-def input_of(recording: Path) -> Path:
-    video = recording / "color.mp4"
-    return video if video.exists() else recording

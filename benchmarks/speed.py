@@ -63,15 +63,18 @@ def main() -> None:
     timed("full examination, from Python", sys.executable, "-c", CALL, video)
     analyze("full examination, no cues", repeated(video, cache / "silent.mp4", 1, sound=False))
     analyze("8 photos", reference.photo_sets()[0])
+    with_depth = reference.depth_videos()[0]
+    analyze("short video, colour alone", with_depth / "color.mp4")
+    analyze("short video, with depth", with_depth)
+    timed("sync, full examination", FACEMETRY, "sync", video, "--out", cache / "timed-sync")
+    timed(
+        "cut, short video", FACEMETRY, "cut", with_depth / "color.mp4", "--out", cache / "timed-cut"
+    )
     analyze("real clip of 2 s", reference.folder / "data/clips/single_face.mp4")
     analyze("real clip of 20 s", reference.folder / "data/clips/d9.mp4")
     analyze(
         "ten examinations in one file, cue tones",
         repeated(video, cache / "long.mp4", 10, sound=True),
-    )
-    analyze(
-        "ten examinations in one file, no cues",
-        repeated(video, cache / "long.mp4", 10, sound=False),
     )
     (cache / "long.mp4").unlink()
 

@@ -1,11 +1,12 @@
 import os
 
-import facemetry
 import pytest
+from hypothesis import settings
+
+import facemetry
 from facemetry import Side, Task
 from facemetry.synthetic.recording import write_video
 from facemetry.synthetic.script import Script
-from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -5,12 +5,13 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
+from PIL import Image
+
 from facemetry import Side, Task
 from facemetry.core.pictures import Picture
 from facemetry.synthetic.recording import photos, soundtrack
-from facemetry.synthetic.script import true_value_mm
+from facemetry.synthetic.script import Act, Script, true_value_mm
 from facemetry.tracking.tracker import Tracker
-from PIL import Image
 
 WEAK_LEFT = {Side.RIGHT: 1.0, Side.LEFT: 0.3}
 HEALTHY = {Side.RIGHT: 1.0, Side.LEFT: 1.0}
@@ -47,6 +48,27 @@ def write_photos(folder, pictures):
     for name, rgb in pictures.items():
         Image.fromarray(np.ascontiguousarray(rgb)).save(folder / f"{name}.jpg", quality=95)
     return folder
+
+
+def cue_sound(cues, duration_s, rate_hz=8000):
+    """The tones of some cues, with an echo."""
+    dry = soundtrack(
+        Script([Act(cue.task, 0, {}, cue_s=cue.time_s) for cue in cues], duration_s), rate_hz
+    )
+    return dry + 0.3 * np.roll(dry, round(0.043 * rate_hz))
+
+
+def numbered(count):
+    """Each frame's number is where its white bar stands."""
+    frames = np.zeros((count, 32, 2 * count + 16, 3), np.uint8)
+    for number, frame in enumerate(frames):
+        frame[:, 2 * number : 2 * number + 2] = 255
+    return frames
+
+
+def shown_numbers(video, frames):
+    views = (picture.view(np.eye(3), *picture.size) for _, picture in video.pictures(frames))
+    return [int((view[16, :, 1] > 150).argmax()) // 2 for view in views]
 
 
 def smile_photos():

@@ -5,13 +5,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from facemetry.core.errors import InputError
+    from facemetry.core.feature_labels import FeatureLabel, select_labels
     from facemetry.core.result import Result
     from facemetry.core.sides import Side
     from facemetry.core.tasks import Task
+    from facemetry.features.matrix import feature_labels, feature_vector
     from facemetry.pipeline.analysis import analyze
     from facemetry.reporting.folder import save
+    from facemetry.study.running import run_study
 
-__all__ = ["InputError", "Result", "Side", "Task", "analyze", "save"]
+__all__ = [
+    "FeatureLabel",
+    "InputError",
+    "Result",
+    "Side",
+    "Task",
+    "analyze",
+    "feature_labels",
+    "feature_vector",
+    "run_study",
+    "save",
+    "select_labels",
+]
 
 # Loaded on first use, so that `facemetry --help` does not wait for the numerical libraries.
 _HOMES = {
@@ -20,6 +35,11 @@ _HOMES = {
     "Side": "core.sides",
     "Task": "core.tasks",
     "analyze": "pipeline.analysis",
+    "FeatureLabel": "core.feature_labels",
+    "select_labels": "core.feature_labels",
+    "feature_labels": "features.matrix",
+    "feature_vector": "features.matrix",
+    "run_study": "study.running",
     "save": "reporting.folder",
 }
 

@@ -5,8 +5,9 @@ from importlib.metadata import version
 import numpy as np
 import pandas as pd
 import pytest
-from facemetry.synthetic.face import draw_face
 from support import encode, smile_photos, write_photos
+
+from facemetry.synthetic.face import draw_face
 
 RESULT_FILES = {"report.html", "result.json", "measures.csv", "grades.csv", "cues.csv"}
 MAIN = "from facemetry.cli.main import app; app(prog_name='facemetry')"

@@ -1,14 +1,15 @@
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from facemetry import Side, Task
 from facemetry.core.geometry import Square
 from facemetry.core.head import HeadPose
-from facemetry.core.landmarks import HALF, MIRROR, THESIS_68
+from facemetry.core.landmarks import HALF, MIRROR, THESIS_68, THESIS_MIRROR
 from facemetry.core.movement import main_measure
 from facemetry.core.pictures import Picture
-from hypothesis import given
-from hypothesis import strategies as st
 
 turns = st.lists(st.floats(-0.5, 0.5), min_size=3, max_size=3)
 
@@ -79,6 +80,8 @@ def test_the_68_landmarks_pair_up_as_in_the_thesis():
     ]
     midline = THESIS_68[[8, 27, 28, 29, 30, 33, 51, 57, 61, 64]]
     assert MIRROR[THESIS_68[right]].tolist() == THESIS_68[left].tolist()
+    assert THESIS_MIRROR[right].tolist() == left
+    assert THESIS_MIRROR[THESIS_MIRROR].tolist() == list(range(68))
     assert MIRROR[midline].tolist() == midline.tolist()
     assert THESIS_68[[48, 66]].tolist() == HALF[Side.RIGHT].corner * 2
 

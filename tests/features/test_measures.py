@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from facemetry import Side, Task
 from facemetry.core.landmarks import HALF
 from facemetry.core.movement import Motion
@@ -26,7 +27,8 @@ def test_the_resting_face_has_the_shape_that_was_drawn(result):
             "eye_to_corner_difference": 0,
         }
         for name, value in drawn.items():
-            assert found[f"{name}_rest"] == pytest.approx(value, abs=2), name
+            measure = result.repetitions[Task.FROWN.id].measure(f"{name}_rest", side)
+            assert abs(measure.value - value) < measure.uncertainty < 3.5, name
         assert found["eye_area_rest"] == pytest.approx(2 / 3 * 29 * 9.7, rel=0.2)
         assert found["smile_angle_rest"] == pytest.approx(22, abs=8)
 

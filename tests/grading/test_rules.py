@@ -1,4 +1,5 @@
 import pytest
+
 from facemetry import Side, Task
 from facemetry.core.result import Measure, Repetition
 from facemetry.grading.rules import grade_all

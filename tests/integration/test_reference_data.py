@@ -8,9 +8,16 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-import facemetry
+import cv2
+import numpy as np
 import pytest
+
+import facemetry
 from facemetry import InputError, Side
+from facemetry.core.geometry import Square
+from facemetry.depth.registration import register
+from facemetry.media.calibration_files import embedded_calibration
+from facemetry.media.depth import DepthVideo
 from facemetry.media.video import Video
 
 pytestmark = pytest.mark.integration
@@ -75,6 +82,30 @@ def test_an_iphone_photo_against_itself_shows_no_movement(reference, tmp_path):
     for name in ("rest", "frown"):
         shutil.copyfile(reference / "data/depth/iphone-portrait.heic", tmp_path / f"{name}.heic")
     assert facemetry.analyze(tmp_path, mirrored=False).grade("frown", "left").value_mm < 0.1
+
+
+def test_depth_edges_of_a_real_azure_kinect_land_on_the_colour_edges(reference):
+    path = reference / "data/depth/azure-kinect.mkv"
+    with (
+        closing(Video(path)) as video,
+        closing(DepthVideo(path, embedded_calibration(path), video)) as depth,
+    ):
+        cloud = register(depth.around(0, 0), Square(640, 360, 1400))
+        grey = next(video.pictures([0]))[1].view(np.eye(3), *video.size)[..., 1].astype(np.float32)
+    # The mug is all that is near, above the table.
+    near = cloud.image_xy[
+        (cloud.range_mm < 1.3 * cloud.range_mm.min()) & (cloud.image_xy[:, 1] < 600)
+    ]
+    mug = np.zeros(grey.shape, np.uint8)
+    mug[tuple(near[:, ::-1].round().astype(int).T)] = 1
+    # Registration drops the outermost depth pixel, which the dilation puts back.
+    mug = cv2.dilate(cv2.morphologyEx(mug, cv2.MORPH_CLOSE, np.ones((9, 9))), np.ones((5, 5)))
+    outline = max(cv2.findContours(mug, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0]
+    edges = np.hypot(*np.gradient(cv2.GaussianBlur(grey, (0, 0), 1.5)))
+    shifts = [(x, y) for x in range(-15, 16) for y in range(-15, 16)]
+    best = max(shifts, key=lambda shift: np.sqrt(edges[tuple((outline + shift)[:, ::-1].T)]).mean())
+    print(f"The outline fits best when shifted by {best} colour pixels.")
+    assert np.abs(best).max() <= 3
 
 
 def test_phantom_photos(reference, tmp_path):

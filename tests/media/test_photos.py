@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from PIL import ExifTags, Image, ImageOps
+
 from facemetry import InputError, Task
 from facemetry.media.photos import list_photos, read_photo
-from PIL import ExifTags, Image, ImageOps
 
 
 def save_tagged(path, orientation):

@@ -3,6 +3,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from support import encode, numbered, shown_numbers
+
 from facemetry import InputError, Task
 from facemetry.media import limits
 from facemetry.media.colour import yuv_to_rgb
@@ -10,23 +12,10 @@ from facemetry.media.sound import read_sound
 from facemetry.media.video import Video
 from facemetry.sync.tones import find_tones
 from facemetry.synthetic.script import Act, Script
-from support import encode
-
-
-def numbered(count):
-    """Each frame's number is where its white bar stands."""
-    frames = np.zeros((count, 32, 2 * count + 16, 3), np.uint8)
-    for number, frame in enumerate(frames):
-        frame[:, 2 * number : 2 * number + 2] = 255
-    return frames
 
 
 def whole(picture):
     return picture.view(np.eye(3), *picture.size).astype(int)
-
-
-def shown_numbers(video, frames):
-    return [int(whole(picture)[16, :, 1].argmax()) // 2 for _, picture in video.pictures(frames)]
 
 
 def marked():

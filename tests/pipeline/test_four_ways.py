@@ -1,11 +1,12 @@
 """Cue tones, a cue log, the movement alone and photos all give one result."""
 
-import facemetry
 import pytest
+from support import WEAK_LEFT, assert_true_to, encode, write_photos
+
+import facemetry
 from facemetry import InputError, Side, Task
 from facemetry.synthetic.recording import frames, photos
 from facemetry.synthetic.script import RAMP_S
-from support import WEAK_LEFT, assert_true_to, encode, write_photos
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,14 @@
 import cv2
-import facemetry
 import numpy as np
 import pytest
+from support import HEALTHY, STILL, WEAK_LEFT, assert_true_to, encode, smile_photos, write_photos
+
+import facemetry
 from facemetry import InputError, Side, Task
 from facemetry.synthetic.face import draw_face
 from facemetry.synthetic.recording import frames
 from facemetry.synthetic.script import Act, Script
 from facemetry.synthetic.skin import SKIN, WALL
-from support import HEALTHY, STILL, WEAK_LEFT, assert_true_to, encode, smile_photos, write_photos
 
 SMILE = Script.examination([Task.SHOW_TEETH], WEAK_LEFT)
 

@@ -2,9 +2,10 @@ import csv
 import re
 from pathlib import Path
 
-import facemetry
 import pandas as pd
 import pytest
+
+import facemetry
 from facemetry import InputError, Result
 from facemetry.reporting.html import report_html
 

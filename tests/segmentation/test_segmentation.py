@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from facemetry import Task
 from facemetry.core.movement import Rejection
 from facemetry.segmentation.activity import Activity

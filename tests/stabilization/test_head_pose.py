@@ -3,6 +3,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from support import tracked
+
 from facemetry import Side, Task
 from facemetry.core.faces import SkinMatch
 from facemetry.core.landmarks import HALF, middle
@@ -10,7 +12,6 @@ from facemetry.core.movement import main_measure
 from facemetry.stabilization.head_model import HeadModel, roughly_on
 from facemetry.stabilization.skin_pose import settle
 from facemetry.synthetic.face import draw_face
-from support import tracked
 
 
 @pytest.fixture(scope="module")

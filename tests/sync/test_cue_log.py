@@ -2,19 +2,13 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from facemetry import InputError, Task
-from facemetry.core.cues import Cue
-from facemetry.sync.cue_log import LoggedCue, align_log, read_cue_log
-from facemetry.sync.tones import HOP_S, Tones
 from hypothesis import given
 from hypothesis import strategies as st
 
-CUES = [
-    Cue(Task(task), time_s)
-    for task, time_s in [("frown", 2), ("frown", 6.3), ("purse_lips", 11), ("show_teeth", 17.5)]
-]
-LOG = [LoggedCue(Cue(cue.task, cue.time_s + 100), 0) for cue in CUES]
-NO_EVIDENCE = np.zeros((500, 7))
+from facemetry import InputError, Task
+from facemetry.core.cues import Cue, LoggedCue
+from facemetry.sync.alignment import align_log
+from facemetry.sync.cue_log import read_cue_log
 
 
 def read(folder, content):
@@ -72,27 +66,14 @@ def test_relevance_and_offset_are_kept(tmp_path):
     assert [(cue.time_s, cue.relevant) for cue in cues] == [(1, False), (4.5, True), (9, False)]
 
 
-def test_a_log_is_aligned_to_the_tones_and_supplies_those_that_were_missed():
-    heard = [CUES[0], Cue(Task.PUFF_CHEEKS, 9), *CUES[2:]]
-    cues, confirmed = align_log(LOG, Tones(heard, NO_EVIDENCE))
-    assert confirmed
-    assert [cue.time_s for cue in cues] == pytest.approx([cue.time_s for cue in CUES])
-
-
-def test_a_log_is_aligned_to_tones_too_faint_to_find_alone():
-    evidence = NO_EVIDENCE.copy()
-    for cue in CUES:
-        evidence[round(cue.time_s / HOP_S), cue.task.id] = 12
-    cues, confirmed = align_log(LOG, Tones([], evidence))
-    assert confirmed
-    assert [cue.time_s for cue in cues] == pytest.approx([cue.time_s for cue in CUES], abs=HOP_S)
-
-
-def test_without_tones_the_logs_own_times_hold():
-    assert align_log(LOG, Tones([], NO_EVIDENCE)) == ([entry.cue for entry in LOG], False)
-
-
-def test_the_log_of_another_examination_is_refused():
-    heard = [Cue(Task.FROWN, 30), Cue(Task.PURSE_LIPS, 3), Cue(Task.SHOW_TEETH, 12)]
-    with pytest.raises(InputError, match="another examination"):
-        align_log(LOG, Tones(heard, NO_EVIDENCE))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[1.5, 3, 5, 1, 0], [20, 7, 5, 1, 0], [62, 5, 4.2, 1.0, -0.5]]",
+        '[{"onset": 1.5, "task": 3}, {"Onset": 62, "task": "show_teeth", "offset": -0.5}]',
+    ],
+)
+def test_the_thesiss_json_form(tmp_path, text):
+    (tmp_path / "log.json").write_text(text)
+    expected = [LoggedCue(Cue(Task.FROWN, 1.5)), LoggedCue(Cue(Task.SHOW_TEETH, 62), -0.5)]
+    assert read_cue_log(tmp_path / "log.json") == expected

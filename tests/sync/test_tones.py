@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from facemetry import Task
 from facemetry.core.cues import SOUND_RATE_HZ, Sound
 from facemetry.sync.tones import find_tones

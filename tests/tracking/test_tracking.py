@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from support import tracked
+
 from facemetry import Side, Task
 from facemetry.core.landmarks import HALF, MIRROR, eye_gap
 from facemetry.core.movement import main_measure
@@ -8,7 +10,6 @@ from facemetry.stabilization.head_model import HeadModel
 from facemetry.synthetic.face import draw_face
 from facemetry.synthetic.script import true_value_mm
 from facemetry.synthetic.skin import CANVAS, CORNER_X_MM, MOUTH_Y_MM
-from support import tracked
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from facemetry.core.errors import InputError
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.pipeline.analysis import analyze
-from facemetry.reporting.folder import check_destination, save
+from facemetry.reporting.folder import RESULT_FILES, save
 from facemetry.synthetic.recording import write_video
 from facemetry.synthetic.script import Script, true_value_mm
 
@@ -23,7 +23,7 @@ _STRENGTH = {Side.RIGHT: 1.0, Side.LEFT: 0.3}
 def run_demo(out: Path) -> None:
     script = Script.examination(list(Task), _STRENGTH, repetitions=2)
     with running() as progress, tempfile.TemporaryDirectory() as scratch:
-        check_destination(out)
+        RESULT_FILES.check(out)
         if (out / "result.json").exists() and not (out / _RECORDING).exists():
             raise InputError(f"{out} holds the result of a real recording. Choose another folder.")
         recording = Path(scratch, _RECORDING)

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from facemetry.cli.cameras import cut, sync
+from facemetry.cli.study import study
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -69,6 +72,21 @@ def analyze(
     pupil_distance_mm: Annotated[
         float | None, typer.Option(metavar="MM", help="Sets the scale, in place of the iris.")
     ] = None,
+    depth: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A 16-bit depth video of the same moments.")
+    ] = None,
+    calibration: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The JSON file that describes both cameras.")
+    ] = None,
+    features: Annotated[
+        bool,
+        typer.Option(
+            "--features", help="Also write the thesis's features, landmarks and pictures."
+        ),
+    ] = False,
+    landmarks: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV table of hand-placed landmarks.")
+    ] = None,
 ) -> None:
     """Measure and grade the seven tasks in a recording.
 
@@ -85,22 +103,27 @@ def analyze(
       facemetry analyze selfie.mov --mirrored --tasks all --out visit
       facemetry analyze silent.mp4 --cues log.csv --out visit
       facemetry analyze photos --pupil-distance-mm 62 --out visit
+      facemetry analyze color.mp4 --depth depth.mkv --calibration calibration.json --out visit
+      facemetry analyze azure-kinect.mkv --features --out visit
     """
     from facemetry.cli.console import print_grades, running
     from facemetry.pipeline import analysis
-    from facemetry.reporting.folder import check_destination, save
+    from facemetry.reporting.folder import RESULT_FILES, save
 
     with running() as progress:
-        check_destination(out, inputs=[cues] if cues else [])
+        RESULT_FILES.check(out, [recording, cues, depth, calibration, landmarks])
         result = analysis.analyze(
             recording,
             cues=cues,
             mirrored=mirrored,
             tasks=tasks or (),
             pupil_distance_mm=pupil_distance_mm,
+            depth=depth,
+            calibration=calibration,
+            landmarks=landmarks,
             progress=progress,
         )
-        report = save(result, out)
+        report = save(result, out, features=features)
     print_grades(result, report)
 
 
@@ -115,3 +138,7 @@ def demo(out: Out = Path("facemetry-demo")) -> None:
     from facemetry.cli.demo import run_demo
 
     run_demo(out)
+
+
+for command in (sync, cut, study):
+    app.command()(command)

@@ -25,3 +25,11 @@ class Cue:
     time_s: float
     relevant: bool = True
     """False where the cue log says to leave this repetition out."""
+
+
+@dataclass(frozen=True)
+class LoggedCue:
+    cue: Cue
+    """On the log's own clock."""
+    offset_s: float = 0.0
+    """A correction of this cue alone, which applies after the alignment."""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from facemetry.core.arrays import Floats
+from facemetry.core.arrays import Floats, Pixels
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.pictures import Picture
 from facemetry.core.sides import Side
@@ -59,3 +60,18 @@ class Expression:
     @property
     def head_turn_deg(self) -> float:
         return float(np.linalg.norm(self.peak.pose.yaw_pitch_deg - self.rest.pose.yaw_pitch_deg))
+
+
+@dataclass(frozen=True)
+class StabilisedPair:
+    """RGB on FACE_GRID."""
+
+    rest: Pixels
+    peak: Pixels
+    failure: str | None
+    """Why the two may not coincide."""
+
+    @property
+    def difference(self) -> Pixels:
+        rest, peak = (cv2.cvtColor(view, cv2.COLOR_RGB2GRAY) for view in (self.rest, self.peak))
+        return cv2.absdiff(rest, peak)

@@ -20,8 +20,11 @@ MEASURE_COLUMNS = (
     "unit",
     "uncertainty",
     "reason",
+    "source",
 )
-Unit = Literal["mm", "mm2", "deg", "s", "mm/s", "%"]
+Unit = Literal["mm", "mm2", "ml", "deg", "s", "mm/s", "%"]
+Source = Literal["colour", "depth"]
+ScaleSource = Literal["iris", "pupil_distance", "depth"]
 TaskSource = Literal["tones", "log", "log_and_tones", "movement", "photos"]
 
 
@@ -39,19 +42,41 @@ class Measure(Record):
     reason: str | None = None
     """Why there is no value."""
 
+    source: Source = "colour"
+
     @classmethod
     def of(
-        cls, side: Side, name: str, unit: Unit, value: float, standard_error: float
+        cls,
+        side: Side,
+        name: str,
+        unit: Unit,
+        value: float,
+        standard_error: float,
+        source: Source = "colour",
     ) -> "Measure":
         rounded, half_width = round(float(value), 3) + 0.0, round(1.96 * float(standard_error), 3)
-        return cls(side=side, name=name, unit=unit, value=rounded, uncertainty=half_width)
+        return cls(
+            side=side, name=name, unit=unit, value=rounded, uncertainty=half_width, source=source
+        )
 
 
 class Landmarks(Record):
-    """The thesis's 68 landmarks."""
+    """The thesis's 68 landmarks. A point that is not known is None."""
 
-    head_mm: list[tuple[float, float, float]]
-    image_px: list[tuple[float, float]]
+    head_mm: list[tuple[float, float, float] | None]
+    image_px: list[tuple[float, float] | None]
+    sensor_mm: list[tuple[float, float, float] | None] | None = None
+    """In the head frame, as the depth camera saw them."""
+    tracker_error_mm: list[float | None] | None = None
+    """Where the points were placed by hand: how far the tracker's are from them."""
+
+
+class Subtraction(Record):
+    """The change in grey over the brow, eye, nose, mouth and chin of the stabilised pictures."""
+
+    sums: dict[Side, list[float]]
+    shares: dict[Side, list[float]]
+    """Of the largest possible sum."""
 
 
 class Curves(Record):
@@ -67,6 +92,12 @@ class Pictures(Record):
     rest: bytes
     peak: bytes
     arrows: dict[Side, list[tuple[float, float, float, float]]]
+    stabilised: dict[str, bytes] = {}
+    """`rest`, `peak` and their `difference`, as JPEG."""
+    meshes: dict[str, bytes] = {}
+    """`rest` and `peak`, as PLY."""
+    surface_map: bytes | None = None
+    """The surface's movement in colour, as JPEG."""
 
 
 class Repetition(Record):
@@ -85,6 +116,11 @@ class Repetition(Record):
     measures: list[Measure] = []
     rest_landmarks: Landmarks | None = None
     peak_landmarks: Landmarks | None = None
+    subtraction: Subtraction | None = None
+    stabilization_failure: str | None = None
+    """Why there is no `subtraction`."""
+    depth_failure: str | None = None
+    """Why this repetition has colour-only values, in a recording with depth."""
     curves: Curves | None = None
     pictures: Pictures | None = Field(default=None, exclude=True, repr=False)
     """For the report only: `result.json` holds no picture of the face."""
@@ -105,6 +141,7 @@ class Grade(Record):
     value_mm: float | None = None
     """The median of the main measure over the usable repetitions."""
     uncertainty_mm: float | None = None
+    value_source: Source = "colour"
     repetitions: int = 0
     best_mm: float | None = None
     best_repetition: int | None = None
@@ -113,7 +150,7 @@ class Grade(Record):
 
 
 class Scale(Record):
-    source: Literal["iris", "pupil_distance"]
+    source: ScaleSource
     relative_error: float
     """One standard error."""
     pupil_distance_mm: float
@@ -154,6 +191,7 @@ class Result(Record):
                 m.unit,
                 m.uncertainty,
                 m.reason,
+                m.source,
             )
             for r in self.repetitions
             for m in r.measures
@@ -164,4 +202,6 @@ class Result(Record):
         import pandas as pd
 
         frame = pd.DataFrame(self.measure_rows(), columns=list(MEASURE_COLUMNS))
-        return frame.astype({"repetition": int, "value": float, "uncertainty": float})
+        return frame.astype(
+            {"repetition": int, "value": float, "uncertainty": float, "reason": "str"}
+        )

@@ -4,13 +4,18 @@ import csv
 import io
 import math
 import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from facemetry.core.errors import InputError
 
 MAX_BYTES = 5_000_000
 _MAX_TITLE_ROWS = 50
+YES_NO = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,32 @@ class Row:
         if not text and default is not None:
             return default
         return self._parse(column, text)
+
+    def whole(self, column: str, least: int, most: int, default: int | None = None) -> int:
+        number = self.number(column, default)
+        if number != int(number) or not least <= number <= most:
+            raise self.error(
+                f"{column} is {number:g}; it must be a whole number from {least} to {most}."
+            )
+        return int(number)
+
+    def choice(self, column: str, words: Collection[str]) -> str:
+        """One of `words`, in any letter case and with any punctuation."""
+        word = plain_name(self.cells[column]).replace("_", "")
+        if word not in words:
+            raise self.error(
+                f"{column} is {self.cells[column][:40]!r}; use one of: {', '.join(words)}."
+            )
+        return word
+
+    def yes_or_no(self, column: str) -> bool | None:
+        return YES_NO[self.choice(column, YES_NO)] if self.cells[column] else None
+
+    def parsed(self, column: str, parse: Callable[[str], Value]) -> Value:
+        try:
+            return parse(self.cells[column])
+        except InputError as error:
+            raise self.error(str(error)) from None
 
     def seconds(self, column: str, default: float | None = None) -> float:
         """A number of seconds, or a clock reading such as 1:02.5 or 0:01:02.5."""
@@ -50,27 +81,49 @@ def read_table(
     path: Path, required: dict[str, set[str]], optional: dict[str, set[str]]
 ) -> list[Row]:
     """The rows below the header. Each column is given with the other names that it may have."""
-    if not path.is_file():
-        raise InputError(f"{path} is not a file.")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB for a table.")
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise InputError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".')
+    text = read_text(path)
     names = {
         alias: name for name, aliases in (required | optional).items() for alias in {name, *aliases}
     }
     try:
-        for delimiter in ",;\t|":
-            lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            for _, cells in zip(range(_MAX_TITLE_ROWS), lines, strict=False):
-                header = [names.get(plain_name(cell), "") for cell in cells]
-                if set(required) <= set(header):
-                    numbered = [(lines.line_num, cells) for cells in lines]
-                    return _rows(path.name, header, numbered, set(optional))
+        found = [
+            table
+            for delimiter in ",;\t|"
+            if (table := _from_header(text, delimiter, names, set(required)))
+        ]
     except csv.Error as error:
         raise InputError(f"{path.name} is not a valid CSV file: {error}.") from error
-    raise InputError(f"{path.name} has no header row with the columns {' and '.join(required)}.")
+    if not found:
+        raise InputError(
+            f"{path.name} has no header row with the columns {' and '.join(required)}."
+        )
+    header, lines = max(found, key=lambda table: sum(map(bool, table[0])))
+    return _rows(path.name, header, lines, set(optional))
+
+
+def _from_header(
+    text: str, delimiter: str, names: dict[str, str], required: set[str]
+) -> tuple[list[str], list[tuple[int, list[str]]]] | None:
+    """The header that names most columns, since a title may look like one, and the lines below."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    top = [(reader.line_num, cells) for cells in islice(reader, _MAX_TITLE_ROWS)]
+    headers = [[names.get(plain_name(cell), "") for cell in cells] for _, cells in top]
+    fitting = [n for n, header in enumerate(headers) if required <= set(header)]
+    if not fitting:
+        return None
+    best = max(fitting, key=lambda n: sum(map(bool, headers[n])))
+    return headers[best], top[best + 1 :] + [(reader.line_num, cells) for cells in reader]
+
+
+def read_text(path: Path) -> str:
+    if not path.is_file():
+        raise InputError(f"{path} is not a file.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise InputError(f'{path.name} is not UTF-8 text. Save it as UTF-8, or as "CSV UTF-8".')
+    return text
 
 
 def plain_name(text: str) -> str:

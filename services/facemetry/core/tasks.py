@@ -1,6 +1,7 @@
 """The seven facial tasks and their cue tones (van de Leemput 2015, table 2.1)."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 
 from facemetry.core.errors import InputError
@@ -29,6 +30,15 @@ class Task(StrEnum):
             ):
                 return task
         raise InputError(f"{text[:40]!r} is not a task. Use 0 to 6, or one of: {', '.join(cls)}.")
+
+    @classmethod
+    def parse_all(cls, tasks: "str | Iterable[str | int]") -> "tuple[Task, ...]":
+        """From "all", or from names and ids with commas, semicolons or bars between them."""
+        lists = [tasks] if isinstance(tasks, str) else tasks
+        names = [name for text in lists for name in re.split("[,;|]", str(text)) if name.strip()]
+        return (
+            tuple(cls) if list(map(plain_name, names)) == ["all"] else tuple(map(cls.parse, names))
+        )
 
     @property
     def id(self) -> int:

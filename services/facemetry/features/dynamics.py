@@ -116,13 +116,13 @@ def _tremor(time_s: Floats, held_mm: Floats) -> tuple[float, float] | str:
 
 def with_fatigue(repetitions: list[Repetition]) -> list[Repetition]:
     """Give each later repetition the ground that it lost against its task's first."""
-    firsts: dict[tuple[Task, Side], Measure] = {}
+    firsts: dict[tuple[Task, Side, str], Measure] = {}
     extended = []
     for repetition in repetitions:
         task, losses = repetition.task, []
         for side in Side:
             if now := repetition.measure(task.main_measure, side):
-                first = firsts.setdefault((task, side), now)
+                first = firsts.setdefault((task, side, now.source), now)
                 if first is not now:
                     drop = (first.value or 0) - (now.value or 0)
                     error = float(np.hypot(first.uncertainty or 0, now.uncertainty or 0)) / 1.96

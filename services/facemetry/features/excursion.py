@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from facemetry.core.depth import SensedExpression
 from facemetry.core.landmarks import eye_gap
 from facemetry.core.movement import main_measure, measured_points
 from facemetry.core.result import Measure
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
+from facemetry.features.depth import sensed_bulge
 from facemetry.features.uncertainty import Errors
 
 _SEAM_MM = 2.0
@@ -17,8 +19,17 @@ _LASH_ERROR_MM = 0.5
 _CLOSED_MM = 2.0
 
 
-def excursion_measures(task: Task, errors: Errors) -> Iterator[Measure]:
+def excursion_measures(
+    task: Task, errors: Errors, sensed: SensedExpression | None
+) -> Iterator[Measure]:
     main = {side: _movement(task.main_measure, task, side, errors) for side in Side}
+    for side in Side if sensed and task is Task.PUFF_CHEEKS else ():
+        if (
+            sensed
+            and main[side].value is not None
+            and (cheek := sensed_bulge(side, sensed, errors))
+        ):
+            main[side] = cheek[0]
     yield from main.values()
     for side in Side:
         yield from _asymmetry(main[side], main[side.other])

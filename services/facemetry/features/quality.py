@@ -77,6 +77,25 @@ def examination_checks(repetitions: list[Repetition]) -> Iterator[QualityCheck]:
             max(turns) <= _GOOD_HEAD_MOVEMENT_DEG,
             "Ask the patient to keep the head still, and to look at the camera throughout.",
         )
+    for name, failures, advice in (
+        (
+            "Depth",
+            [r.depth_failure for r in repetitions],
+            "Those have colour-only values. Record depth throughout.",
+        ),
+        (
+            "Stabilisation",
+            [r.stabilization_failure for r in repetitions],
+            "Those have no subtraction features. Keep head and light still.",
+        ),
+    ):
+        if reasons := [reason for reason in failures if reason]:
+            finding = f"failed in {len(reasons)} repetitions: {'; '.join(dict.fromkeys(reasons))}"
+            yield check(name, finding, False, advice)
+    marked = (marks for r in repetitions for marks in (r.rest_landmarks, r.peak_landmarks) if marks)
+    if errors := [e for marks in marked for e in marks.tracker_error_mm or () if e is not None]:
+        finding = f"the tracker is on average {np.mean(errors):.1f} mm from {len(errors)} points"
+        yield QualityCheck(name="Hand-placed landmarks", finding=finding)
     usable = [r for r in repetitions if r.status != "rejected"]
     missing = [task.label.lower() for task in Task if all(r.task is not task for r in usable)]
     yield check(

@@ -18,6 +18,7 @@ LIMITS_MM = {
     Task.PUFF_CHEEKS: (1.5, 3.5, 6.0),
 }
 """The least movement for grades 2, 3 and 4, on a face of the usual size."""
+_SENSED_BULGE_LIMITS_MM = (1.5, 4.5, 7.5)
 _PROVISIONAL = (Task.FROWN, Task.PURSE_LIPS, Task.PUFF_CHEEKS)
 _LEAST_GAP_MM = 1.3
 _CERTAIN_GAP_MM = 2.0
@@ -38,6 +39,8 @@ def _grade(
 ) -> Grade:
     own = [repetition for repetition in repetitions if repetition.task is task]
     usable = [(r, m) for r in own if (m := r.measure(task.main_measure, side))]
+    # A measured bulge is not mixed with estimated ones.
+    usable = [(r, m) for r, m in usable if m.source == "depth"] or usable
     if not usable:
         reasons = [r.reason or _why_unmeasured(r, side) for r in own]
         why = "; ".join(dict.fromkeys(reasons)) or absent
@@ -61,6 +64,7 @@ def _grade(
         value_mm=round(median(_value(m) for _, m in usable), 3),
         # Repetitions share their scale and their landmarks, so more of them do not narrow it.
         uncertainty_mm=round(median(m.uncertainty or 0 for _, m in usable), 3),
+        value_source=measure.source,
         repetitions=len(usable),
         best_mm=measure.value,
         best_repetition=best.repetition,
@@ -69,7 +73,8 @@ def _grade(
 
 
 def _movement_level(task: Task, measure: Measure, size: float) -> tuple[Level | None, str | None]:
-    limits = [limit * size for limit in LIMITS_MM[task]]
+    usual = _SENSED_BULGE_LIMITS_MM if measure.source == "depth" else LIMITS_MM[task]
+    limits = [limit * size for limit in usual]
     value, doubt = _value(measure), measure.uncertainty or 0
     if value < doubt and value + doubt > limits[2]:
         return None, "too uncertain to grade"

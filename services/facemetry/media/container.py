@@ -12,9 +12,16 @@ _OPTIONS = {
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv",
     "protocol_whitelist": "file",
 }
+KINECT_STUDIO_SUFFIXES = (".xef", ".xrf")
+KINECT_STUDIO_ADVICE = (
+    "is a Kinect Studio file, which only Microsoft's Kinect SDK can read. Export it as color.mp4, "
+    "a 16-bit depth.mkv and a calibration.json."
+)
 
 
 def open_container(path: Path) -> InputContainer:
+    if path.suffix.lower() in KINECT_STUDIO_SUFFIXES:
+        raise InputError(f"{path.name} {KINECT_STUDIO_ADVICE}")
     try:
         return av.open(str(path.resolve()), container_options=_OPTIONS, metadata_errors="replace")
     except av.FFmpegError as error:

@@ -43,7 +43,7 @@ def list_photos(folder: Path) -> PhotoSet:
             continue
         name = _NAME.fullmatch(plain_name(path.stem))
         if name is None:
-            unused += 1
+            unused += not path.name.lower().endswith(".depth.png")
             continue
         key = (name[1], int(name[2] or 1) if name[1] != "rest" else 1)
         if key[1] == 0:

@@ -7,14 +7,14 @@ import numpy as np
 
 from facemetry.core.cues import SOUND_RATE_HZ, Sound
 from facemetry.media.container import open_container
-from facemetry.media.video import Video
+from facemetry.media.track import Track
 
 # Containers round timestamps; only a larger jump is a real gap in the sound.
 _MAX_JITTER = SOUND_RATE_HZ // 100
 _TAIL_S = 1.0
 
 
-def read_sound(video: Video) -> Sound | None:
+def read_sound(video: Track) -> Sound | None:
     """None where the video has no sound that can be decoded."""
     samples = np.zeros(round((video.duration_s + _TAIL_S) * SOUND_RATE_HZ), np.float32)
     end = None

@@ -11,9 +11,10 @@ from facemetry.core.tasks import Task
 from facemetry.features.dynamics import with_fatigue
 from facemetry.features.quality import check, examination_checks, face_checks
 from facemetry.grading.rules import NOT_SEEN, grade_all
-from facemetry.media.photos import SUFFIXES
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.photos import examine_photos
+from facemetry.pipeline.sensing import check_depth_follows
+from facemetry.pipeline.sources import resolve
 from facemetry.pipeline.video import examine_video
 from facemetry.pipeline.workers import Progress, start_workers
 
@@ -27,7 +28,11 @@ def analyze(
     mirrored: bool | None = None,
     tasks: str | Iterable[Task | str | int] = (),
     pupil_distance_mm: float | None = None,
+    depth: str | os.PathLike[str] | None = None,
+    calibration: str | os.PathLike[str] | None = None,
+    landmarks: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
+    threads: int | None = None,
 ) -> Result:
     """Measure and grade the tasks in a video, or in a folder of photos. Nothing is written.
 
@@ -39,20 +44,24 @@ def analyze(
         tasks: Tasks that were attempted without a cue, or "all". They are graded even where no
             movement is seen.
         pupil_distance_mm: Sets the scale, in place of the width of the iris.
+        depth: A 16-bit depth video that goes with the colour video.
+        calibration: The JSON file that describes both cameras.
+        landmarks: A CSV table of hand-placed landmarks, for the features and for comparison.
+        threads: At most this many work at once. The result does not depend on it.
         progress: Called with a step's name, the parts that are done, and their number.
 
     Raises:
         InputError: The input cannot be used. The message names the cause.
     """
-    options = Options(
-        Path(cues) if cues else None, mirrored, _parse_tasks(tasks), pupil_distance_mm
-    )
-    source = Path(path)
+    files = (Path(file) if file else None for file in (cues, depth, calibration, landmarks))
+    cue_log, *others = files
+    options = Options(cue_log, mirrored, Task.parse_all(tasks), pupil_distance_mm, *others)
     try:
-        _check_kind(source)
-        with start_workers(progress) as workers:
+        source, options, cameras = resolve(Path(path), options)
+        with start_workers(progress, threads) as workers:
             examine = examine_photos if source.is_dir() else examine_video
-            findings = examine(source, options, workers)
+            findings = examine(source, options, cameras, workers)
+        check_depth_follows(findings.repetitions)
     except PermissionError as error:
         raise InputError(f"There is no permission to read {error.filename}.") from error
     subject = findings.subject
@@ -66,34 +75,12 @@ def analyze(
     absent = _ABSENT.get(findings.task_source, "no cue for this task was found")
     return Result(
         software_version=version("facemetry"),
-        input_name=source.resolve().name.encode(errors="replace").decode(),
+        input_name=Path(path).resolve().name.encode(errors="replace").decode(),
         task_source=findings.task_source,
-        sides="assumed" if mirrored is None else "declared",
-        mirrored=bool(mirrored),
+        sides="assumed" if options.mirrored is None else "declared",
+        mirrored=bool(options.mirrored),
         scale=subject.scale,
         grades=grade_all(repetitions, subject.scale.pupil_distance_mm, absent),
         repetitions=repetitions,
         quality=checks,
     )
-
-
-def _parse_tasks(tasks: str | Iterable[Task | str | int]) -> tuple[Task, ...]:
-    lists = [tasks] if isinstance(tasks, str) else tasks
-    names = [name.strip() for text in lists for name in str(text).split(",") if name.strip()]
-    return (
-        tuple(Task)
-        if [name.lower() for name in names] == ["all"]
-        else tuple(map(Task.parse, names))
-    )
-
-
-def _check_kind(source: Path) -> None:
-    if not source.exists():
-        raise InputError(f"{source} does not exist.")
-    if not source.is_dir() and not source.is_file():
-        raise InputError(f"{source} is neither a file nor a folder.")
-    if source.is_file() and source.suffix.lower() in SUFFIXES:
-        raise InputError(
-            f"{source.name} is a single photo. Give a folder that holds rest.jpg and a photo for "
-            "each task, such as show_teeth.jpg."
-        )

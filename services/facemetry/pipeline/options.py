@@ -15,6 +15,9 @@ class Options:
     mirrored: bool | None
     tasks: tuple[Task, ...]
     pupil_distance_mm: float | None
+    depth: Path | None
+    calibration: Path | None
+    landmarks: Path | None
 
     def __post_init__(self) -> None:
         low, high = _PUPIL_DISTANCES_MM

@@ -3,17 +3,22 @@
 import cv2
 import numpy as np
 
-from facemetry.core.faces import Expression
+from facemetry.core.arrays import Pixels
+from facemetry.core.depth import SensedExpression
+from facemetry.core.faces import Expression, StabilisedPair
 from facemetry.core.frontal import FrontalFace, Grid
 from facemetry.core.landmarks import HALF
 from facemetry.core.result import Pictures
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
+from facemetry.pipeline.surface_map import mesh_and_map
 
 _FRAME = Grid.around(np.array([0.0, -30.0]), 165, 192, 0.5)
 
 
-def pictures_of(task: Task, expression: Expression) -> Pictures:
+def pictures_of(
+    task: Task, expression: Expression, pair: StabilisedPair, sensed: SensedExpression | None
+) -> Pictures:
     """Both are cut from the photo as it is, level and at one scale. No skin is warped."""
     rest, peak = expression.rest, expression.peak
     to_view = np.linalg.inv(_view_to_image(peak))
@@ -23,7 +28,20 @@ def pictures_of(task: Task, expression: Expression) -> Pictures:
         ends = peak.pose.to_image(np.stack([rest.points_mm[shown], peak.points_mm[shown]], 1))
         in_view = (ends @ to_view[:2, :2].T + to_view[:2, 2] + 0.5) / (_FRAME.width, _FRAME.height)
         arrows[side] = [tuple(arrow) for arrow in in_view.reshape(-1, 4).round(4).tolist()]
-    return Pictures(rest=_jpeg(rest), peak=_jpeg(peak), arrows=arrows)
+    meshes, colours = mesh_and_map(task, rest, sensed, _FRAME) if sensed else ({}, None)
+    difference = cv2.cvtColor(pair.difference, cv2.COLOR_GRAY2RGB)
+    return Pictures(
+        rest=_jpeg(_cut_out(rest)),
+        peak=_jpeg(_cut_out(peak)),
+        arrows=arrows,
+        stabilised={
+            "rest": _jpeg(pair.rest),
+            "peak": _jpeg(pair.peak),
+            "difference": _jpeg(difference),
+        },
+        meshes=meshes,
+        surface_map=None if colours is None else _jpeg(colours),
+    )
 
 
 def _shown_points(task: Task, side: Side) -> list[int]:
@@ -45,6 +63,9 @@ def _view_to_image(face: FrontalFace) -> np.ndarray:
     return np.r_[np.c_[linear, origin], [[0, 0, 1]]]
 
 
-def _jpeg(face: FrontalFace) -> bytes:
-    view = face.picture.view(_view_to_image(face), _FRAME.width, _FRAME.height)
-    return cv2.imencode(".jpg", view[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+def _cut_out(face: FrontalFace) -> Pixels:
+    return face.picture.view(_view_to_image(face), _FRAME.width, _FRAME.height)
+
+
+def _jpeg(rgb: Pixels) -> bytes:
+    return cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()

@@ -1,33 +1,70 @@
 """From a refined expression, or a rejection, to the record of a repetition."""
 
+from typing import Any
+
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.depth import SensedExpression, Surface
 from facemetry.core.faces import Expression
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.landmarks import THESIS_68
 from facemetry.core.result import Landmarks, Measure, Repetition
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
+from facemetry.features.depth import depth_measures
 from facemetry.features.excursion import excursion_measures
 from facemetry.features.shape import shape_measures
+from facemetry.features.subtraction import subtract
 from facemetry.features.uncertainty import Errors
 from facemetry.pipeline.pictures import pictures_of
+from facemetry.stabilization.images import stabilise
 
 
-def measured(task: Task, number: int, expression: Expression, scale_error: float) -> Repetition:
-    errors = Errors(expression, scale_error)
-    measures = list(excursion_measures(task, errors))
+def measured(
+    task: Task,
+    number: int,
+    expression: Expression,
+    scale_error: float,
+    depth: SensedExpression | str | None,
+    by_hand: tuple[Floats, Floats] | None = None,
+) -> Repetition:
+    """`depth` is None without a depth camera, and the reason where that gave nothing.
+
+    `by_hand` are the 68 landmarks in the images of rest and peak, in place of the tracker's.
+    """
+    errors, sensed = Errors(expression, scale_error), None if isinstance(depth, str) else depth
+    measures = list(excursion_measures(task, errors, sensed))
     main = [measure for measure in measures if measure.name == task.main_measure]
     if all(measure.value is None for measure in main):
         return rejected(task, number, main[0].reason or "")
-    hidden = {measure.side for measure in main if measure.value is None}
-    return Repetition(
+    if depth:
+        measures += depth_measures(task, errors, depth)
+    pair = stabilise(expression, task)
+    repetition = Repetition(
         task=task,
         repetition=number,
         status="ok",
         head_turn_deg=round(expression.head_turn_deg, 1),
-        measures=measures if hidden else measures + list(shape_measures(errors)),
-        rest_landmarks=_landmarks(expression.rest),
-        peak_landmarks=_landmarks(expression.peak),
-        pictures=pictures_of(task, expression),
+        measures=measures,
+        stabilization_failure=pair.failure,
+        depth_failure=depth if isinstance(depth, str) else None,
+        pictures=pictures_of(task, expression, pair, sensed),
+    )
+    if any(measure.value is None for measure in main):
+        return repetition  # On a half-hidden face, the mesh invents the rest.
+    rest_xy, peak_xy = by_hand or (None, None)
+    rest = _landmarks(expression.rest, sensed.rest if sensed else None, rest_xy)
+    rest_mm = np.array([point or (np.nan,) * 3 for point in rest.head_mm])
+    return repetition.model_copy(
+        update={
+            "measures": measures + list(shape_measures(errors)),
+            "rest_landmarks": rest,
+            "peak_landmarks": _landmarks(expression.peak, sensed.peak if sensed else None, peak_xy),
+            "subtraction": None
+            if pair.failure or np.isnan(rest_mm).any()
+            else subtract(pair, rest_mm),
+        }
     )
 
 
@@ -38,7 +75,23 @@ def rejected(task: Task, number: int, reason: str) -> Repetition:
     )
 
 
-def _landmarks(face: FrontalFace) -> Landmarks:
+def _landmarks(face: FrontalFace, surface: Surface | None, hand_xy: Floats | None) -> Landmarks:
     points = face.points_mm[THESIS_68]
-    image_px = face.pose.to_image(points)
-    return Landmarks(head_mm=points.round(2).tolist(), image_px=image_px.round(2).tolist())
+    image_xy = tracked_xy = face.pose.to_image(points)
+    errors = None
+    if hand_xy is not None:
+        image_xy, points = hand_xy, face.pose.at_height(hand_xy, points[:, 2])
+        errors = _known(np.linalg.norm(hand_xy - tracked_xy, axis=1) / face.pose.px_per_mm)
+    placed, sensed = np.isfinite(image_xy[:, :1]), None
+    if surface:
+        sensed = np.where(placed, surface.thesis_mm(np.where(placed, image_xy, tracked_xy)), np.nan)
+    return Landmarks(
+        head_mm=_known(points),
+        image_px=_known(image_xy),
+        sensor_mm=None if sensed is None else _known(sensed),
+        tracker_error_mm=errors,
+    )
+
+
+def _known(values: Floats) -> list[Any]:
+    return [row.tolist() if np.isfinite(row).all() else None for row in values.round(2)]

@@ -34,8 +34,9 @@ class Subject:
     neutral_s: float
     reference: FrontalFace
     """The neutral face at the resolution at which every frame is followed."""
+    faces: dict[float, TrackedFace]
     sightings: dict[float, Square]
-    """By time."""
+    """Both by time."""
 
     @property
     def scale(self) -> Scale:
@@ -116,6 +117,7 @@ def meet(
         faces[neutral],
         times_s[neutral],
         reference,
+        dict(zip(times_s, faces, strict=True)),
         sightings,
     )
 

@@ -1,28 +1,35 @@
 """An examination on video: find the tasks, then measure each."""
 
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from facemetry.core.calibration import Calibration
 from facemetry.core.cues import Cue
 from facemetry.core.errors import InputError
 from facemetry.core.movement import Movement, Span
 from facemetry.core.result import QualityCheck, Repetition, TaskSource
 from facemetry.core.tasks import Task
 from facemetry.features.quality import file_checks, in_view_check
+from facemetry.media.depth import DepthVideo
+from facemetry.media.hand_landmarks import read_hand_landmarks
 from facemetry.media.sound import read_sound
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt, cued_attempts, recognised_attempts
 from facemetry.pipeline.findings import Findings
 from facemetry.pipeline.following import follow, motion_of
+from facemetry.pipeline.hand_marks import measure_marked, merged
 from facemetry.pipeline.options import Options
+from facemetry.pipeline.sensing import with_sensed_scale
 from facemetry.pipeline.subject import survey_video
 from facemetry.pipeline.video_repetition import measure_attempt
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
 from facemetry.segmentation.recognition import faintest_signs, mistaken_for, recognise
-from facemetry.sync.cue_log import align_log, read_cue_log
+from facemetry.sync.alignment import align_log
+from facemetry.sync.cue_log import read_cue_log
 from facemetry.sync.tones import find_tones
 
 _SCAN_PART_S = 6.0
@@ -31,17 +38,39 @@ _FEW_TONES = 3
 _WATCHED = 0.85
 
 
-def examine_video(path: Path, options: Options, workers: Workers) -> Findings:
+def examine_video(
+    path: Path, options: Options, calibration: Calibration | None, workers: Workers
+) -> Findings:
     video = workers.resources.enter_context(closing(Video(path, options.mirrored)))
-    return _Examination(video, options, workers).findings()
+    depth = None
+    if options.depth and calibration:
+        depth = workers.resources.enter_context(
+            closing(DepthVideo(options.depth, calibration, video))
+        )
+    marks = read_hand_landmarks(options.landmarks) if options.landmarks else {}
+    examination = _Examination(video, depth, options, workers)
+    findings = examination.findings()
+    marked = [
+        measure_marked(video, depth, key, pair, findings.subject, options.mirrored, workers.tracker)
+        for key, pair in marks.items()
+    ]
+    return replace(findings, repetitions=merged(findings.repetitions, marked))
 
 
 class _Examination:
-    def __init__(self, video: Video, options: Options, workers: Workers) -> None:
-        self._video, self._declared, self._workers = video, set(options.tasks), workers
+    def __init__(
+        self, video: Video, depth: DepthVideo | None, options: Options, workers: Workers
+    ) -> None:
+        self._video, self._depth, self._workers = video, depth, workers
+        self._declared = set(options.tasks)
         self._cues, self._source = _find_cues(video, options.cues)
         within = [cue.time_s for cue in self._cues if 0 <= cue.time_s <= video.duration_s]
         self._subject = survey_video(video, within, options.pupil_distance_mm, workers)
+        if depth:
+            sightings = (
+                (face, depth.around(time_s, 0)) for time_s, face in self._subject.faces.items()
+            )
+            self._subject = with_sensed_scale(self._subject, sightings)
 
     def findings(self) -> Findings:
         repetitions = self._measure(cued_attempts(self._cues, self._video.duration_s))
@@ -59,7 +88,9 @@ class _Examination:
 
     def _measure(self, attempts: list[Attempt]) -> list[Repetition]:
         def measure(attempt: Attempt) -> Repetition:
-            return measure_attempt(self._video, attempt, self._subject, self._workers.tracker)
+            return measure_attempt(
+                self._video, self._depth, attempt, self._subject, self._workers.tracker
+            )
 
         return self._workers.map("Measuring", measure, attempts)
 

@@ -7,14 +7,16 @@ from facemetry.core.movement import Motion, Rejection, Span, Timing
 from facemetry.core.pictures import Picture
 from facemetry.core.result import Repetition
 from facemetry.features.dynamics import anchored, curves, dynamic_measures
+from facemetry.media.depth import DepthVideo
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.expression import refine
 from facemetry.pipeline.following import Sample, follow, motion_of
 from facemetry.pipeline.records import measured, rejected
+from facemetry.pipeline.sensing import sense
 from facemetry.pipeline.subject import Subject
 from facemetry.segmentation.activity import Activity
-from facemetry.segmentation.repetition import choose_frames, is_over
+from facemetry.segmentation.repetition import choose_frames, is_over, steady_reach_s
 from facemetry.tracking.tracker import Tracker
 
 _CROP_PX = 900
@@ -38,13 +40,13 @@ class _Clip:
 
 
 def measure_attempt(
-    video: Video, attempt: Attempt, subject: Subject, tracker: Tracker
+    video: Video, depth: DepthVideo | None, attempt: Attempt, subject: Subject, tracker: Tracker
 ) -> Repetition:
     try:
         if attempt.left_out:
             raise Rejection(attempt.left_out)
         repetition = _measure(
-            attempt, _watch_with_care(video, attempt, subject, tracker), subject, tracker
+            attempt, _watch_with_care(video, attempt, subject, tracker), depth, subject, tracker
         )
     except Rejection as rejection:
         repetition = rejected(attempt.task, attempt.number, str(rejection))
@@ -96,7 +98,9 @@ def _watch(
     return _Clip(samples, crops, motion, timing)
 
 
-def _measure(attempt: Attempt, clip: _Clip, subject: Subject, tracker: Tracker) -> Repetition:
+def _measure(
+    attempt: Attempt, clip: _Clip, depth: DepthVideo | None, subject: Subject, tracker: Tracker
+) -> Repetition:
     task, timing, motion = attempt.task, clip.timing, clip.motion
     if timing.rest is None:
         rest, rest_s, followed_mm = subject.neutral, subject.neutral_s, subject.reference.points_mm
@@ -104,10 +108,16 @@ def _measure(attempt: Attempt, clip: _Clip, subject: Subject, tracker: Tracker) 
         rest, rest_s = clip.face(timing.rest, tracker), float(motion.time_s[timing.rest])
         followed_mm = motion.points_mm[timing.rest]
     expression = refine(subject.head.at_rest(rest), clip.face(timing.peak, tracker), task)
-    repetition = measured(task, attempt.number, expression, subject.scale.relative_error)
+    peak_s, sensed = float(motion.time_s[timing.peak]), None
+    if depth:
+        rest_reach_s = 0 if timing.rest is None else steady_reach_s(motion, timing.rest)
+        at_rest = depth.around(rest_s, rest_reach_s)
+        at_peak = depth.around(peak_s, steady_reach_s(motion, timing.peak))
+        sensed = sense(expression, task, at_rest, at_peak)
+    repetition = measured(task, attempt.number, expression, subject.scale.relative_error, sensed)
     if repetition.status == "rejected":
         return repetition
-    peak_s, rest_mm = float(motion.time_s[timing.peak]), expression.rest.points_mm
+    rest_mm = expression.rest.points_mm
     motion = anchored(task, motion, peak_s, followed_mm, expression)
     dynamics = dynamic_measures(task, motion, rest_mm, peak_s, attempt.cue_s)
     shown = [m for m in dynamics if repetition.measure(task.main_measure, m.side)]

@@ -54,12 +54,12 @@ class Workers:
 
 
 @contextmanager
-def start_workers(progress: Progress | None) -> Iterator[Workers]:
+def start_workers(progress: Progress | None, threads: int | None) -> Iterator[Workers]:
     # The libraries' own threads would only compete with ours for the same cores.
     with threadpool_limits(1), ExitStack() as resources:
         resources.callback(cv2.setNumThreads, cv2.getNumThreads())
         cv2.setNumThreads(1)
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
+        pool = ThreadPoolExecutor(min(threads or os.cpu_count() or 1, _MAX_WORKERS))
         try:
             yield Workers(pool, resources, progress)
         finally:

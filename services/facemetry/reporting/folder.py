@@ -1,76 +1,54 @@
-"""Writing a result's files, all or none."""
+"""Writing a result's files."""
 
 import os
-import tempfile
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
 
-from facemetry.core.errors import InputError
 from facemetry.core.result import Result
+from facemetry.reporting import tables
 from facemetry.reporting.html import report_html
-from facemetry.reporting.tables import cues_csv, grades_csv, measures_csv
+from facemetry.reporting.replacing import Outputs
 
-_WRITERS: dict[str, Callable[[Result], str]] = {
-    "report.html": report_html,
-    "measures.csv": measures_csv,
-    "grades.csv": grades_csv,
-    "cues.csv": cues_csv,
-    "result.json": lambda result: result.model_dump_json() + "\n",
-}
-
-
-def check_destination(folder: Path, inputs: Iterable[Path] = ()) -> None:
-    """Refuse a folder in which saving would destroy something other than an earlier result."""
-    if any(place.exists() and not place.is_dir() for place in (folder, *folder.parents)):
-        raise InputError(f"{folder} is not a folder.")
-    present = [folder / name for name in _WRITERS if (folder / name).exists()]
-    marker = folder / "result.json"
-    is_result = marker.is_file() and marker.read_bytes().startswith(b'{"format_version":')
-    for path in present:
-        if not (is_result and path.is_file()) or any(
-            i.exists() and path.samefile(i) for i in inputs
-        ):
-            raise InputError(
-                f"Saving would overwrite {path}, which is an input or no part of an earlier "
-                "result. Choose another output folder."
-            )
+RESULT_FILES = Outputs(
+    (
+        "report.html", "measures.csv", "grades.csv", "cues.csv", "features.csv", "features_all.csv",
+        "tracked_landmarks.csv", "stabilised", "surfaces", "result.json",
+    )
+)  # fmt: skip
 
 
-def save(result: Result, folder: str | os.PathLike[str]) -> Path:
+def save(result: Result, folder: str | os.PathLike[str], *, features: bool = False) -> Path:
     """Write the report and the tables, and return the report's path.
 
-    An earlier result in the folder is replaced only by a complete one. Other files stay.
+    `features` adds the thesis's features, the landmarks and the stabilised pictures. An earlier
+    result in the folder is replaced only by a complete one. Other files stay.
     """
-    folder = Path(folder)
-    check_destination(folder)
-    texts = {name: write(result) for name, write in _WRITERS.items()}
-    is_new = not folder.exists()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
-            for name, text in texts.items():
-                Path(scratch, name).write_text(text, encoding="utf-8", newline="")
-            _swap_in(Path(scratch), folder)
-    except OSError as error:
-        with suppress(OSError):
-            if is_new:
-                folder.rmdir()
-        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
-    return folder / "report.html"
+    with RESULT_FILES.replacing(Path(folder)) as scratch:
+        for name, content in _files(result, features):
+            (scratch / name).parent.mkdir(exist_ok=True)
+            (scratch / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return Path(folder, "report.html")
 
 
-def _swap_in(scratch: Path, folder: Path) -> None:
-    """All old files leave before a new one arrives, so that two results are never mixed."""
-    moves = [(folder / n, scratch / f"old-{n}") for n in _WRITERS if (folder / n).exists()]
-    moves += [(scratch / name, folder / name) for name in _WRITERS]
-    done = []
-    try:
-        for source, target in moves:
-            source.replace(target)
-            done.append((source, target))
-    except BaseException:
-        # On Windows, a table that is open in a spreadsheet cannot be moved.
-        for source, target in reversed(done):
-            target.replace(source)
-        raise
+def _files(result: Result, features: bool) -> Iterator[tuple[str, str | bytes]]:
+    yield "report.html", report_html(result)
+    yield "measures.csv", tables.measures_csv(result)
+    yield "grades.csv", tables.grades_csv(result)
+    yield "cues.csv", tables.cues_csv(result)
+    yield "result.json", result.model_dump_json() + "\n"
+    if features:
+        yield "features.csv", tables.features_csv(result)
+        yield "features_all.csv", tables.all_features_csv(result)
+    by_hand = any(
+        r.rest_landmarks and r.rest_landmarks.tracker_error_mm for r in result.repetitions
+    )
+    if features or by_hand:
+        yield "tracked_landmarks.csv", tables.landmarks_csv(result)
+    for repetition in result.repetitions:
+        if pictures := repetition.pictures:
+            stem = f"{repetition.task}_{repetition.repetition}"
+            yield from ((f"surfaces/{stem}.{n}.ply", ply) for n, ply in pictures.meshes.items())
+            if features:
+                yield from (
+                    (f"stabilised/{stem}.{n}.jpg", jpeg) for n, jpeg in pictures.stabilised.items()
+                )

@@ -1,15 +1,13 @@
 """The report: one HTML file that needs nothing else."""
 
-from base64 import b64encode
 from dataclasses import dataclass
 from statistics import median
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from facemetry.core.result import Grade, Measure, Repetition, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.reporting.chart import Chart, chart_of
+from facemetry.reporting.pages import render
 
 
 @dataclass(frozen=True)
@@ -24,21 +22,8 @@ class _Section:
 
 
 def report_html(result: Result) -> str:
-    templates = Environment(
-        loader=PackageLoader("facemetry.reporting"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["base64"] = lambda content: b64encode(content).decode()
-    templates.filters["decimals"] = lambda value, places=1: (
-        f"{round(value, places) + 0.0:.{places}f}"
-    )
     sections = [_section(task, result) for task in Task]
-    return templates.get_template("report.html").render(
-        result=result, sections=sections, sides=list(Side)
-    )
+    return render("report.html", result=result, sections=sections, sides=list(Side))
 
 
 def _section(task: Task, result: Result) -> _Section:
@@ -56,7 +41,9 @@ def _medians(repetitions: list[Repetition]) -> dict[str, dict[Side, Measure]]:
     for repetition in repetitions:
         for measure in repetition.measures:
             if measure.value is not None:
-                groups.setdefault(measure.name, {}).setdefault(measure.side, []).append(measure)
+                estimate = measure.name == "cheek_bulge" and measure.source == "colour"
+                name = measure.name + "_estimated" * estimate
+                groups.setdefault(name, {}).setdefault(measure.side, []).append(measure)
     return {name: {s: _median(m) for s, m in by_side.items()} for name, by_side in groups.items()}
 
 

@@ -2,23 +2,35 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
+from facemetry.core.arrays import Floats
 from facemetry.core.result import MEASURE_COLUMNS, Result
+from facemetry.features.matrix import all_features, feature_labels, feature_vector
 
-_GRADE_COLUMNS = (
+GRADE_COLUMNS = (
     "task", "side", "grade", "source", "provisional", "value_mm", "uncertainty_mm", "repetitions",
-    "best_mm", "best_repetition", "note",
+    "best_mm", "best_repetition", "note", "value_source",
 )  # fmt: skip
 _CUE_COLUMNS = ("task", "repetition", "cue_s", "rest_s", "peak_s", "status", "reason")
+_LANDMARK_COLUMNS = (
+    "task", "repetition", "state", "point", "x_px", "y_px", "x_mm", "y_mm", "sensor_x_mm",
+    "sensor_y_mm", "sensor_z_mm", "tracker_error_mm",
+)  # fmt: skip
+Rows = Iterable[Sequence[object]]
 
 
 def measures_csv(result: Result) -> str:
-    return _csv(MEASURE_COLUMNS, result.measure_rows())
+    return csv_text([MEASURE_COLUMNS, *result.measure_rows()])
+
+
+def grade_rows(result: Result) -> list[list[object]]:
+    return [[getattr(grade, column) for column in GRADE_COLUMNS] for grade in result.grades]
 
 
 def grades_csv(result: Result) -> str:
-    return _csv(_GRADE_COLUMNS, ([getattr(g, c) for c in _GRADE_COLUMNS] for g in result.grades))
+    return csv_text([GRADE_COLUMNS, *grade_rows(result)])
 
 
 def cues_csv(result: Result) -> str:
@@ -26,10 +38,57 @@ def cues_csv(result: Result) -> str:
     ordered = sorted(
         result.repetitions, key=lambda r: (r.peak_s if r.cue_s is None else r.cue_s) or 0
     )
-    return _csv(_CUE_COLUMNS, ([getattr(r, column) for column in _CUE_COLUMNS] for r in ordered))
+    return csv_text(
+        [_CUE_COLUMNS, *([getattr(r, column) for column in _CUE_COLUMNS] for r in ordered)]
+    )
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def features_csv(result: Result) -> str:
+    return "label,value\n" + _feature_lines(feature_labels(), feature_vector(result))
+
+
+def all_features_csv(result: Result) -> str:
+    return "label,value\n" + "".join(_feature_lines(*block) for block in all_features(result))
+
+
+def feature_cells(values: Floats) -> list[str]:
+    return ["" if math.isnan(value) else f"{value:.6g}" for value in values.tolist()]
+
+
+def _feature_lines(labels: list[str], values: Floats) -> str:
+    return "".join(
+        f"{label},{cell}\n" for label, cell in zip(labels, feature_cells(values), strict=True)
+    )
+
+
+def landmarks_csv(result: Result) -> str:
+    return csv_text([_LANDMARK_COLUMNS, *_landmark_rows(result)])
+
+
+def _landmark_rows(result: Result) -> Iterator[list[object]]:
+    unknown = (None, None, None)
+    for repetition in result.repetitions:
+        for state, marks in (
+            ("rest", repetition.rest_landmarks),
+            ("peak", repetition.peak_landmarks),
+        ):
+            for point in range(68) if marks else ():
+                assert marks
+                yield [
+                    *(repetition.task, repetition.repetition, state, point),
+                    *(marks.image_px[point] or unknown)[:2],
+                    *(marks.head_mm[point] or unknown)[:2],
+                    *((marks.sensor_mm and marks.sensor_mm[point]) or unknown),
+                    marks.tracker_error_mm and marks.tracker_error_mm[point],
+                ]
+
+
+def csv_text(rows: Rows) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

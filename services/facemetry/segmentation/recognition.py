@@ -17,11 +17,13 @@ from facemetry.segmentation.movements import CLEAR, DELIBERATE_S, LEAST_MM, Stre
 
 _LONGEST_BLINK_S = 0.36
 _TOGETHER_S = 0.3
+_LEAST_SQUEEZE_MM = 1.3
 _UNEVEN_MM = 1.3
 _SHUT = 0.35
 """Of the eye's opening at rest."""
 _MAX_TURN_WITH_LIDS_DEG = 14
-_UNMISTAKABLE = 0.7
+_HELD_S = 0.9
+_UNMISTAKABLE = 0.8
 """Of a full effort: enough on both sides, however briefly it is held."""
 _TWINS = {
     Task.CLOSE_EYES_GENTLY: Task.CLOSE_EYES_FIRMLY,
@@ -47,7 +49,7 @@ def recognise(activity: Activity, declared: Collection[Task] = ()) -> list[Movem
         # Closing the eyes firmly moves brows, cheeks and lips too: those are no tasks of their own.
         rivals = eye_tasks + [other for other in others if other.strength > movement.strength]
         sides = Stretch.of(movement, seen).level(seen.progress_mm[:, movement.task.id])
-        held = movement.strength > CLEAR and movement.duration_s > DELIBERATE_S
+        held = movement.strength > CLEAR and movement.duration_s > _HELD_S
         clear = held or sides.min() > _UNMISTAKABLE * FULL_MM[movement.task]
         if (movement.deliberate or clear) and not any(map(movement.overlaps, rivals)):
             tasks.append(movement)
@@ -114,9 +116,9 @@ def _closure(
         return None
     if any(_explains(other, lids, shut.any()) for other in others if other.overlaps(lids)):
         return None
-    squeeze = seen.progress_mm[:, Task.FROWN.id] + seen.cheek_rise_mm
-    least = np.maximum(0.3 * closing, max(1, 6 * stretch.jitter(squeeze)))
-    firm = bool((stretch.change(squeeze) > least).any())
+    squeeze = seen.effort_mm(Task.FROWN) + seen.cheek_rise_mm.sum(1)
+    least = max(_LEAST_SQUEEZE_MM, 0.2 * closing.sum(), 4 * stretch.jitter(squeeze))
+    firm = lids.duration_s > DELIBERATE_S and stretch.change(squeeze) > least
     task = Task.CLOSE_EYES_FIRMLY if firm else Task.CLOSE_EYES_GENTLY
     # Lids that come down evenly and only part of the way may just follow the gaze.
     if shut.any() or firm or np.ptp(closing) > _UNEVEN_MM or task in declared:

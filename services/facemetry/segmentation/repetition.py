@@ -3,7 +3,7 @@
 import numpy as np
 
 from facemetry.core.arrays import Floats, Indices
-from facemetry.core.movement import Rejection, Span, Timing
+from facemetry.core.movement import Motion, Rejection, Span, Timing
 from facemetry.core.tasks import Task
 from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity, runs
 
@@ -18,6 +18,7 @@ _MAX_REST_UNREST_MM = 3.5
 MAX_TURN_FROM_REST_DEG = 20
 LOOKING_AWAY = "looking away from the camera"
 _BLINK_MM = 1.0
+_STEADY_MM, _STEADY_DEG = 0.8, 1.0
 
 
 def is_over(task: Task, activity: Activity, cue_s: float) -> bool:
@@ -61,6 +62,15 @@ def choose_frames(
     _check_peak(task, seen, peak, moved=hold is not None)
     rest = _rest(seen, low[low != peak], onset_s, peak)
     return Timing(None if rest is None else int(usable[rest]), int(usable[peak]), hold is not None)
+
+
+def steady_reach_s(motion: Motion, frame: int) -> float:
+    """How far to either side of a frame the face and the head stay as they are in it."""
+    moved_mm = np.linalg.norm((motion.points_mm - motion.points_mm[frame])[..., :2], axis=-1)
+    turned_deg = np.linalg.norm(motion.yaw_pitch_deg - motion.yaw_pitch_deg[frame], axis=1)
+    steady = (np.quantile(moved_mm, 0.95, axis=1) < _STEADY_MM) & (turned_deg < _STEADY_DEG)
+    run = next(run for run in runs(steady) if run.stop > frame)
+    return float(np.abs(motion.time_s[[run.start, run.stop - 1]] - motion.time_s[frame]).min())
 
 
 def _hold(

@@ -9,22 +9,21 @@ from facemetry.core.faces import TrackedFace
 from facemetry.core.frontal import FACE_GRID, FrontalFace, Grid, Relief
 from facemetry.core.head import HeadPose
 from facemetry.core.landmarks import HALF, IRIS_MM, eye_gap, pupil_distance
-from facemetry.core.result import Scale
+from facemetry.core.result import Scale, ScaleSource
 from facemetry.core.sides import Side
-from facemetry.stabilization.mesh_pose import own_pose, pose_against
+from facemetry.stabilization.mesh_pose import likely_distance_mm, own_pose, pose_against
 
 # The mesh draws the iris this much wider than the London Set's templates do.
 _MESH_IRIS_GAIN = 1.04
 # Irises differ by 3.6% between people, and the mesh misjudges one by 2.5%.
-_IRIS_SCALE_ERROR = 0.044
-_PUPIL_SCALE_ERROR = 0.02
+_SCALE_ERRORS = {"iris": 0.044, "pupil_distance": 0.02, "depth": 0.015}
 
 
 @dataclass(frozen=True)
 class HeadModel:
     points_mm: Floats
     distance_mm: float
-    by_pupils: bool = False
+    scale_source: ScaleSource = "iris"
 
     @classmethod
     def fit(cls, faces: list[TrackedFace], pupil_distance_mm: float | None) -> "HeadModel":
@@ -40,18 +39,28 @@ class HeadModel:
                 sizes.append((_iris_px(face.mesh_px) / pose.px_per_mm, pupil_distance(points)))
         iris, pupils = np.median(sizes, 0)
         too_large = pupils / pupil_distance_mm if pupil_distance_mm else iris / IRIS_MM
-        return replace(cls._of(first, px_per_mm * too_large), by_pupils=bool(pupil_distance_mm))
+        return replace(
+            cls._of(first, px_per_mm * too_large),
+            scale_source="pupil_distance" if pupil_distance_mm else "iris",
+        )
 
     @classmethod
     def _of(cls, face: TrackedFace, px_per_mm: float) -> "HeadModel":
-        pose = own_pose(face.mesh_px, px_per_mm, face.picture.size)
+        pose = own_pose(face.mesh_px, px_per_mm, likely_distance_mm(px_per_mm, face.picture.size))
         return cls(pose.to_head(face.mesh_px), pose.distance_mm)
+
+    def sensed(self, neutral: TrackedFace, factor: float, distance_mm: float) -> "HeadModel":
+        """Larger by a factor, and at a distance, that a depth camera measured."""
+        pose = own_pose(
+            neutral.mesh_px, self.pose_of(neutral.mesh_px).px_per_mm / factor, distance_mm
+        )
+        return HeadModel(pose.to_head(neutral.mesh_px), distance_mm, "depth")
 
     @property
     def scale(self) -> Scale:
         return Scale(
-            source="pupil_distance" if self.by_pupils else "iris",
-            relative_error=_PUPIL_SCALE_ERROR if self.by_pupils else _IRIS_SCALE_ERROR,
+            source=self.scale_source,
+            relative_error=_SCALE_ERRORS[self.scale_source],
             pupil_distance_mm=round(pupil_distance(self.points_mm), 1),
         )
 
@@ -72,7 +81,8 @@ def roughly_on(rest: FrontalFace, face: TrackedFace) -> FrontalFace:
 
 def own_points(face: TrackedFace) -> tuple[Floats, HeadPose]:
     """A face in its own head frame, at the scale of its own irises."""
-    pose = own_pose(face.mesh_px, _iris_px(face.mesh_px) / IRIS_MM, face.picture.size)
+    px_per_mm = _iris_px(face.mesh_px) / IRIS_MM
+    pose = own_pose(face.mesh_px, px_per_mm, likely_distance_mm(px_per_mm, face.picture.size))
     return pose.to_head(face.mesh_px), pose
 
 

@@ -16,17 +16,20 @@ _FOCAL_PER_SIDE = 0.8
 _DISTANCE_LIMITS_MM = (450, 1500)
 
 
-def own_pose(mesh_px: Floats, px_per_mm: float, image_size: tuple[int, int]) -> HeadPose:
+def likely_distance_mm(px_per_mm: float, image_size: tuple[int, int]) -> float:
+    return float(np.clip(_FOCAL_PER_SIDE * max(image_size) / px_per_mm, *_DISTANCE_LIMITS_MM))
+
+
+def own_pose(mesh_px: Floats, px_per_mm: float, distance_mm: float) -> HeadPose:
     """The pose that defines the head frame from a face at rest."""
-    distance_mm = np.clip(_FOCAL_PER_SIDE * max(image_size) / px_per_mm, *_DISTANCE_LIMITS_MM)
     origin = mesh_px[EYE_CORNERS].mean(0)
-    seen = HeadPose(np.eye(3), origin, px_per_mm, float(distance_mm)).to_head(mesh_px)
+    seen = HeadPose(np.eye(3), origin, px_per_mm, distance_mm).to_head(mesh_px)
     # Pairs above the mouth only: one-sided weakness tilts the lower face.
     upper = seen[RIGHT_HALF] @ _unit(seen[FOREHEAD] - seen[CHIN]) > -25
     across = _unit((seen[LEFT_HALF] - seen[RIGHT_HALF])[upper].sum(0))
     out = _unit(np.cross(across, seen[FOREHEAD] - seen[CHIN]))
     rotation = np.c_[across, np.cross(out, across), out]
-    return HeadPose(rotation, origin, px_per_mm, float(distance_mm))
+    return HeadPose(rotation, origin, px_per_mm, distance_mm)
 
 
 def pose_against(reference_mm: Floats, mesh_px: Floats, distance_mm: float) -> HeadPose:

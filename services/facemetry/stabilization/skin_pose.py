@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from facemetry.core.arrays import Floats
+from facemetry.core.arrays import Floats, Indices
 from facemetry.core.faces import SkinMatch
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.head import HeadPose
@@ -42,6 +42,12 @@ _PRIOR = np.array([0.015, 0.015, 0.03, 2, 2, 0.03])
 _RELIEF_TILT_RAD = 0.1
 
 
+def still_points(task: Task | None) -> Indices:
+    if task is None:
+        return _STILL_IN_ANY
+    return _STILL_IN_MOUTH_TASKS if task.moves_mouth else _STILL_IN_OTHERS
+
+
 def settle(
     rest: FrontalFace, rough: FrontalFace, skin: SkinMatch, task: Task | None
 ) -> FrontalFace:
@@ -49,9 +55,7 @@ def settle(
 
     Its points become those of `skin`, except on the eyes, where flow has nothing to follow.
     """
-    still = _STILL_IN_ANY
-    if task:
-        still = _STILL_IN_MOUTH_TASKS if task.moves_mouth else _STILL_IN_OTHERS
+    still = still_points(task)
     start = rest.relief.lift(rest.places_mm)
     turn_rad = np.radians(np.abs(rough.pose.yaw_pitch_deg - rest.pose.yaw_pitch_deg).sum() + 1)
     prior = np.r_[_PRIOR, [_RELIEF_TILT_RAD * turn_rad] * 2]

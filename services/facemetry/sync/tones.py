@@ -44,6 +44,19 @@ class Tones:
     cues: list[Cue]
     evidence: Floats
     """(hops, tasks): for a tone that starts there, its harmonics' summed contrast in dB."""
+    sound: Sound
+    contrast: Floats
+    """(hops, harmonics)"""
+
+    def faint_near(self, task: Task, time_s: float, reach_s: float) -> Cue | None:
+        """The best sign of a task's tone near a time, however faint."""
+        first, last = (max(0, round((time_s + way * reach_s) / HOP_S)) for way in (-1, 1))
+        near = self.evidence[first : last + 2, task.id]
+        return (
+            _cue_at(self.sound, self.contrast, first + int(near.argmax()), task)
+            if near.any()
+            else None
+        )
 
 
 def find_tones(sound: Sound) -> Tones:
@@ -51,19 +64,27 @@ def find_tones(sound: Sound) -> Tones:
     evidence = contrast @ (_OF_TASK[:, None] == np.arange(len(Task)))
     best = evidence.max(1)
     if best.max() < _LONE_EVIDENCE and np.count_nonzero(np.diff(best >= MIN_EVIDENCE)) < 10:
-        return Tones([], evidence)
+        return Tones([], evidence, sound, contrast)
     free, found = np.ones(len(best), bool), []
     apart = round(TONE_DURATION_S / HOP_S)
     for hop in np.argsort(-best)[: np.count_nonzero(best >= MIN_EVIDENCE)]:
         if free[hop]:
             free[max(0, hop - apart) : hop + apart] = False
             task = list(Task)[evidence[hop].argmax()]
-            heard = np.flatnonzero((task.id == _OF_TASK) & (contrast[hop] > 0))
-            onset_s = _onset_s(sound.samples, hop * _HOP, heard, contrast[hop, heard])
-            found.append((Cue(task, onset_s), power[hop, heard].sum()))
+            loudness = power[hop, _heard(contrast[hop], task)].sum()
+            found.append((_cue_at(sound, contrast, hop, task), loudness))
     floor = _MIN_LOUDNESS * np.median([loudness for _, loudness in found]) if found else 0
     cues = [cue for cue, loudness in found if loudness >= floor]
-    return Tones(sorted(cues, key=lambda cue: cue.time_s), evidence)
+    return Tones(sorted(cues, key=lambda cue: cue.time_s), evidence, sound, contrast)
+
+
+def _heard(contrast: Floats, task: Task) -> Indices:
+    return np.flatnonzero((task.id == _OF_TASK) & (contrast > 0))
+
+
+def _cue_at(sound: Sound, contrast: Floats, hop: int, task: Task) -> Cue:
+    heard = _heard(contrast[hop], task)
+    return Cue(task, _onset_s(sound.samples, hop * _HOP, heard, contrast[hop, heard]))
 
 
 def _harmonic_contrast(samples: Floats) -> tuple[Floats, Floats]:

@@ -24,10 +24,10 @@ def frames(script: Script) -> Iterator[Pixels]:
     for time_s in np.arange(round(script.duration_s * FRAME_RATE)) / FRAME_RATE:
         if (efforts := script.efforts(time_s)) != shown:
             shown, face = efforts, draw_face(efforts)
-        yield _swayed(face, time_s)
+        yield swayed(face, time_s)
 
 
-def _swayed(face: Pixels, time_s: float) -> Pixels:
+def swayed(face: Pixels, time_s: float) -> Pixels:
     size = (CANVAS.width, CANVAS.height)
     sway = cv2.getRotationMatrix2D((size[0] / 2, size[1]), 1.5 * np.sin(0.9 * time_s), 1)
     sway[1, 2] += 4 * np.sin(0.6 * time_s)
@@ -70,6 +70,6 @@ def photos(strength: dict[Side, float]) -> dict[str, Pixels]:
         task.value: draw_face({(task, side): strength[side] for side in Side}) for task in Task
     }
     return {
-        name: _swayed(face, n)
+        name: swayed(face, n)
         for n, (name, face) in enumerate({"rest": draw_face({}), **faces}.items())
     }

@@ -1,0 +1,62 @@
+"""`facemetry study`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def study(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The recordings, at any depth.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the cohort's results.")],
+    participants: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A CSV table with a row for each visit. By default, FOLDER/participants.csv.",
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only list the matches and what is missing.")
+    ] = False,
+    accept_matches: Annotated[
+        bool,
+        typer.Option(
+            "--accept-matches",
+            help="Also use the guesses that an earlier run wrote to matches.csv.",
+        ),
+    ] = False,
+    clips: Annotated[bool, typer.Option(help="Cut each camera's video into repetitions.")] = True,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Cores to use. By default, all.")
+    ] = None,
+) -> None:
+    """Analyse a cohort, and write its measures, grades, features and quality overview.
+
+    It carries on past a bad recording, and a second run resumes where the first stopped.
+
+    \b
+    Examples:
+      facemetry study recordings --participants visits.csv --out cohort --dry-run
+      facemetry study recordings --participants visits.csv --out cohort --accept-matches
+    """
+    from facemetry.cli.console import running
+    from facemetry.study.running import run_study
+
+    with running() as progress:
+        overview = run_study(
+            folder,
+            out,
+            participants=participants,
+            dry_run=dry_run,
+            accept_matches=accept_matches,
+            clips=clips,
+            jobs=jobs,
+            progress=progress,
+        )
+    if not dry_run:
+        typer.echo(f"Examinations analysed: {len(overview.examinations)}")
+    typer.echo(f"Missing or unusable, as listed in missing.csv: {len(overview.problems)}")
+    typer.echo(
+        f"See {typer.format_filename(out / ('matches.csv' if dry_run else 'overview.html'))}"
+    )

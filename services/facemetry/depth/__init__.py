@@ -1,0 +1,1 @@
+"""From a depth camera's frames to the surface of the face."""

@@ -1,0 +1,40 @@
+"""Writing some of a video's frames as a clip of their own."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+from av.sidedata.sidedata import Type as SideData
+
+from facemetry.core.arrays import Indices
+from facemetry.media.track import Track
+
+_TICK = Fraction(1, 90_000)
+
+
+def write_clip(video: Track, frames: Indices, path: Path) -> int:
+    """Encoded anew, as a copy could begin only at a key frame. Returns the frames written."""
+    first, written = video.first_frame, 0
+    with av.open(str(path), "w", format="mp4") as clip:
+        rate = Fraction(video.frame_rate_hz or 30).limit_denominator(1001)
+        stream = clip.add_stream("libx264", rate, {"crf": "18", "preset": "superfast"})
+        stream.width, stream.height = (side - side % 2 for side in video.stored_size)
+        deep = first.format.components[0].bits > 8
+        stream.pix_fmt = "yuv420p10le" if deep else "yuv420p"
+        context = stream.codec_context
+        context.time_base = _TICK
+        context.sample_aspect_ratio = Fraction(video.pixel_aspect).limit_denominator(1000)
+        if not first.format.is_rgb:
+            for colour in ("colorspace", "color_range", "color_trc", "color_primaries"):
+                setattr(context, colour, getattr(first, colour))
+        # The source's turn and reflection go with it, so that its sides stay what they were.
+        if matrix := first.side_data.get(SideData.DISPLAYMATRIX):
+            stream.set_display_matrix(np.frombuffer(bytes(matrix), np.int32).tolist())
+        for number, frame in video.frames(frames):
+            frame.pts = round((video.times_s[number] - video.times_s[frames[0]]) / _TICK)
+            frame.time_base, frame.pict_type = _TICK, av.video.frame.PictureType.NONE
+            clip.mux(stream.encode(frame))
+            written += 1
+        clip.mux(stream.encode())
+    return written

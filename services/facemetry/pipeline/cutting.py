@@ -1,0 +1,32 @@
+"""Cutting each camera's recording into its tasks and repetitions."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from facemetry.core.synchrony import Clip, Synchrony
+from facemetry.media.clips import write_clip
+from facemetry.media.track import Track
+
+_ROUNDING_S = 1e-6
+
+
+def cut(synchrony: Synchrony, cameras: dict[str, Path], folder: Path) -> Iterator[Clip]:
+    """Writes `clips/CAMERA/TASK_REPETITION.mp4`: the frames shown from a cue until its end."""
+    for camera in synchrony.cameras:
+        if camera.failure:
+            continue
+        Path(folder, "clips", camera.name).mkdir(parents=True)
+        with closing(Track(cameras[camera.name], "COLOR")) as video:
+            for cue, start_s in zip(synchrony.cues, camera.cue_times_s, strict=True):
+                span_s = np.array([start_s, start_s + cue.duration_s]) - _ROUNDING_S
+                frames = np.arange(*np.searchsorted(video.times_s, span_s))
+                if cue.relevant and len(frames):
+                    file = f"clips/{camera.name}/{cue.task}_{cue.repetition}.mp4"
+                    count = write_clip(video, frames, folder / file)
+                    first_s = round(float(video.times_s[frames[0]]), 4)
+                    yield Clip(
+                        camera.name, cue.task, cue.repetition, int(frames[0]), count, first_s, file
+                    )

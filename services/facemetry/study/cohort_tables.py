@@ -1,0 +1,117 @@
+"""A cohort's tables, from the results of its examinations."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from facemetry.core.result import DISCLAIMER, MEASURE_COLUMNS, Result
+from facemetry.core.tasks import Task
+from facemetry.reporting.pages import render
+from facemetry.reporting.tables import GRADE_COLUMNS, Rows, csv_text, grade_rows
+from facemetry.study.change import CHANGE_COLUMNS, change_rows, in_order
+from facemetry.study.examining import folder_of
+from facemetry.study.feature_matrix import FeatureMatrix
+from facemetry.study.participants import Visit
+from facemetry.study.plan import Problem
+
+_KEYS = ("participant", "visit", "site", "group")
+
+
+class Quality(NamedTuple):
+    participant: str
+    visit: str
+    site: str
+    group: str
+    grades: int
+    repetitions: int
+    usable_repetitions: int
+    task_source: str
+    scale_source: str
+    sides: str
+    needs_attention: str
+    report: str
+
+
+@dataclass
+class Overview:
+    problems: list[Problem]
+    examinations: list[Quality] = field(default_factory=list)
+    visits: Counter[str] = field(default_factory=Counter)
+    """By group."""
+    unmeasured: Counter[tuple[str, Task]] = field(default_factory=Counter)
+
+
+def write_cohort(
+    visits: list[Visit], analysed: set[Visit], problems: list[Problem], out: Path, folder: Path
+) -> Overview:
+    """Reads the results under `out`, two at a time, and writes to `folder`."""
+
+    def append(name: str, rows: Rows) -> None:
+        with (folder / name).open("ab") as file:
+            file.write(csv_text(rows).encode())
+
+    for name, columns in (
+        ("measures", MEASURE_COLUMNS),
+        ("grades", GRADE_COLUMNS),
+        ("change", CHANGE_COLUMNS),
+    ):
+        append(f"{name}.csv", [(*_KEYS, *columns)])
+    overview, matrix = Overview(problems), FeatureMatrix(folder, len(analysed))
+    by_participant = defaultdict(list)
+    for visit in visits:
+        by_participant[visit.participant].append(visit)
+    for own in map(in_order, by_participant.values()):
+        baseline = None
+        for visit in own:
+            result = _load(out, visit) if visit in analysed else None
+            overview.visits[visit.group] += 1
+            overview.unmeasured.update((visit.group, task) for task in _unmeasured(result))
+            if result is None:
+                continue
+            keys = [getattr(visit, key) for key in _KEYS]
+            append("measures.csv", ([*keys, *row] for row in result.measure_rows()))
+            append("grades.csv", ([*keys, *row] for row in grade_rows(result)))
+            if visit is own[0]:
+                baseline = result
+            else:
+                append(
+                    "change.csv", ([*keys, *row] for row in change_rows(own[0], baseline, result))
+                )
+            matrix.add(visit, result)
+            overview.examinations.append(_quality(visit, result))
+    matrix.finish()
+    append("quality.csv", [Quality._fields, *overview.examinations])
+    counts = [
+        (g, task, n, overview.unmeasured[g, task])
+        for g, n in overview.visits.items()
+        for task in Task
+    ]
+    append("unmeasured.csv", [("group", "task", "visits", "unmeasured"), *counts])
+    page = render("study.html", overview=overview, tasks=list(Task), disclaimer=DISCLAIMER)
+    (folder / "overview.html").write_bytes(page.encode())
+    return overview
+
+
+def _load(out: Path, visit: Visit) -> Result:
+    return Result.model_validate_json((out / folder_of(visit) / "result.json").read_bytes())
+
+
+def _unmeasured(result: Result | None) -> set[Task]:
+    return (
+        {grade.task for grade in result.grades if grade.value_mm is None} if result else set(Task)
+    )
+
+
+def _quality(visit: Visit, result: Result) -> Quality:
+    return Quality(
+        *(visit.participant, visit.visit, visit.site, visit.group),
+        grades=sum(grade.grade is not None for grade in result.grades),
+        repetitions=len(result.repetitions),
+        usable_repetitions=sum(r.status != "rejected" for r in result.repetitions),
+        task_source=result.task_source,
+        scale_source=result.scale.source,
+        sides=result.sides,
+        needs_attention=", ".join(check.name.lower() for check in result.quality if check.advice),
+        report=(folder_of(visit) / "report.html").as_posix(),
+    )

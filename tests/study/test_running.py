@@ -1,0 +1,117 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import HEALTHY, WEAK_LEFT, encode, numbered, smile_photos, write_photos
+from typer.testing import CliRunner
+
+import facemetry
+from facemetry import InputError, Task
+from facemetry.cli.main import app
+from facemetry.synthetic.recording import frames
+from facemetry.synthetic.script import Script
+
+TABLE = """participant,visit,site,group,age,gender,recording
+P1,2,north,FSHD,41,f,
+P1,1,north,FSHD,40,f,
+=2+2/..,1,south,control,,m,pictures
+P3,1,south,control,,,
+P4,1,south,FSHD,,,
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    for name, strength in (("P1_v1", HEALTHY), ("P1_v2", WEAK_LEFT)):
+        script = Script.examination([Task.SHOW_TEETH], strength)
+        encode(folder / f"{name}.mp4", frames(script), script=script)
+    encode(folder / "P1_v2_left.mp4", numbered(110), script=script)
+    write_photos(folder / "pictures", smile_photos())
+    (folder / "P3.mp4").write_text("not a video")
+    (folder / "participants.csv").write_text(TABLE)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def out(folder):
+    done = CliRunner().invoke(app, ["study", str(folder), "--out", str(folder / "out")])
+    assert (done.exit_code, done.output.splitlines()[0]) == (0, "Examinations analysed: 3")
+    return folder / "out"
+
+
+def test_its_values_equal_those_of_analyze(folder, out):
+    alone = facemetry.analyze(folder / "P1_v2.mp4")
+    table = pd.read_csv(out / "measures.csv").query("participant == 'P1' and visit == 2")
+    pd.testing.assert_frame_equal(
+        table.iloc[:, 4:].reset_index(drop=True), alone.to_frame(), check_dtype=False
+    )
+    matrix = pd.read_parquet(out / "features.parquet")
+    assert list(matrix) == ["participant", "visit", *facemetry.feature_labels()]
+    expected = facemetry.feature_vector(alone, 41, True)
+    np.testing.assert_allclose(matrix.iloc[1, 2:].to_numpy(float), expected, rtol=1e-6)
+    cells = (out / "features.csv").read_text().splitlines()[2].split(",")[2:]
+    np.testing.assert_allclose([float(cell or "nan") for cell in cells], expected, rtol=1e-5)
+
+
+def test_change_is_from_the_first_visit(out):
+    change = pd.read_csv(out / "change.csv").query("task == 'show_teeth'")
+    assert change.change_mm.tolist() == pytest.approx([0, -7], abs=1)
+    assert (change.grade_change.tolist(), set(change.baseline_visit)) == ([0, -2], {1})
+
+
+def test_it_lists_what_is_missing_and_counts_it_by_group(out):
+    missing = pd.read_csv(out / "missing.csv").set_index("participant").problem
+    assert ("not a video" in missing["P3"], missing["P4"], len(missing)) == (
+        True,
+        "There is no frontal recording.",
+        2,
+    )
+    counts = pd.read_csv(out / "unmeasured.csv", index_col=["task", "group"])
+    assert counts.loc["show_teeth"].to_numpy().tolist() == [[3, 1], [2, 1]]
+    assert counts.loc["frown"].unmeasured.tolist() == [3, 2]
+
+
+def test_side_cameras_are_synchronised_and_cut(out):
+    clips = pd.read_csv(out / "examinations/P1/2/clips.csv")
+    assert clips.file.tolist() == ["clips/front/show_teeth_1.mp4", "clips/left/show_teeth_1.mp4"]
+
+
+def test_a_participants_code_stays_text_and_inside_the_folder(out):
+    assert "\n'=2+2/..," in (out / "grades.csv").read_text()
+    for report in pd.read_csv(out / "quality.csv").report:
+        assert ".." not in report
+        assert (out / report).is_file()
+
+
+def test_a_second_run_redoes_only_what_changed(folder, out, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    results = [copy / f"out/examinations/P1/{visit}/result.json" for visit in (1, 2)]
+    before = [path.stat().st_mtime_ns for path in results]
+    shutil.copyfile(copy / "P1_v1.mp4", copy / "P1_v2.mp4")
+    overview = facemetry.run_study(copy, copy / "out", jobs=1)
+    assert [
+        path.stat().st_mtime_ns == then for path, then in zip(results, before, strict=True)
+    ] == [True, False]
+    assert len(overview.problems) == 2
+    assert pd.read_csv(copy / "out/change.csv").change_mm.abs().max() == 0
+
+
+def test_guesses_are_used_only_after_a_dry_run(folder, tmp_path):
+    shutil.copyfile(folder / "P1_v1.mp4", tmp_path / "IMG.mp4")
+    (tmp_path / "participants.csv").write_text("participant,task_order\nP1,5\nP2,3\n")
+    with pytest.raises(InputError, match="--dry-run"):
+        facemetry.run_study(tmp_path, tmp_path / "out", accept_matches=True)
+    facemetry.run_study(tmp_path, tmp_path / "out", dry_run=True)
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        "matches.csv",
+        "missing.csv",
+        "plan.json",
+    }
+    assert facemetry.run_study(tmp_path, tmp_path / "out").examinations == []
+    overview = facemetry.run_study(tmp_path, tmp_path / "out", accept_matches=True, clips=False)
+    assert (
+        [row.participant for row in overview.examinations],
+        (tmp_path / "IMG.mp4").exists(),
+    ) == (["P1"], True)
