@@ -87,9 +87,7 @@ def main() -> None:
     sensed = compare("Photo sets with depth", reference.depth_photo_sets(), reference)
     sensed += compare("Short videos with depth", reference.depth_videos(), reference)
     cheeks = [r for r in sensed if r["measure"] == "cheek_bulge" and r["ours"]]
-    print(
-        f"Worst cheek with depth: {max(abs(r['ours'].value - r['value_mm']) for r in cheeks):.2f} mm"
-    )
+    print(f"Worst cheek: {max(abs(r['ours'].value - r['value_mm']) for r in cheeks):.2f} mm")
     report_grades(sensed)
     report_intervals(sensed)
 

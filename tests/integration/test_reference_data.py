@@ -93,9 +93,7 @@ def test_depth_edges_of_a_real_azure_kinect_land_on_the_colour_edges(reference):
         cloud = register(depth.around(0, 0), Square(640, 360, 1400))
         grey = next(video.pictures([0]))[1].view(np.eye(3), *video.size)[..., 1].astype(np.float32)
     # The mug is all that is near, above the table.
-    near = cloud.image_xy[
-        (cloud.range_mm < 1.3 * cloud.range_mm.min()) & (cloud.image_xy[:, 1] < 600)
-    ]
+    near = cloud.image_xy[(cloud.range_mm < 400) & (cloud.image_xy[:, 1] < 600)]
     mug = np.zeros(grey.shape, np.uint8)
     mug[tuple(near[:, ::-1].round().astype(int).T)] = 1
     # Registration drops the outermost depth pixel, which the dilation puts back.

@@ -20,7 +20,8 @@ def read(folder, text):
         "P1;FSHD;41,5;F;04.03.2026\r\n;;;;\r\nP2;fshd;n/a;m;25.03.2026\r\n",
         "Participant\n\nid\tgroup\tage\tsex\tdate\n"
         "P1 \tFSHD\t41.5\tWoman\t3/4/26\nP2\tFSHD\t\tMan\t3/25/26\n",
-        "id,group,age,sex,date\nP1,FSHD,41.5,f,04/03/2026\nP2,FSHD,,m,25/03/2026\n",
+        "id,visit,group,age,sex,date\nP1,1.0,FSHD,41.5,f,04/03/2026\n"
+        "P2,1,FSHD,NaN,m,25/03/2026\nTotal,2\n",
         'id,group,age,sex,date\nP1,FSHD,41.5,f,4 Mar 2026\nP2,FSHD,,m,"March 25, 2026"\n',
     ],
 )

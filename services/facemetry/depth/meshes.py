@@ -34,7 +34,7 @@ def mesh_surfaces(swelling: Swelling, still_mm: Floats) -> Meshes | None:
     scene.add_triangles(o3d.t.geometry.TriangleMesh.from_legacy(peak))
     both = np.isfinite(swelling.outward_mm)
     places = swelling.rest.points_mm[both].astype(np.float32)
-    nearest = scene.compute_closest_points(o3d.core.Tensor(places), nthreads=1)
+    nearest = scene.compute_closest_points(o3d.core.Tensor.from_numpy(places), nthreads=1)
     outward = np.full(both.shape, np.nan)
     outward[both] = (
         (nearest["points"].numpy() - places) * nearest["primitive_normals"].numpy()

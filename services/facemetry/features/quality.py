@@ -10,7 +10,7 @@ from facemetry.core.landmarks import HALF, middle
 from facemetry.core.result import QualityCheck, Repetition
 from facemetry.core.tasks import Task
 
-_GOOD_PX_PER_MM = 1.5
+_GOOD_PX_PER_MM = 1.4
 _GOOD_TURN_DEG = 15
 _GOOD_HEAD_MOVEMENT_DEG = 10
 _GOOD_RATE_HZ = 14

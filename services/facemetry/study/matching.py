@@ -1,8 +1,10 @@
 """Deciding whose each recording is."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +13,8 @@ from facemetry.study.recordings import Recording, words_of
 from facemetry.study.untagged import Clues, guess_visit
 
 _VISIT_WORDS = ("visit", "v", "session")
+# A participant's bare number must begin a name, and not be a camera's count or a date.
+_COUNT_OR_DATE = re.compile(r"0\d{3,}|\d{1,4}([-._])\d{1,2}\1\d{2,4}(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ def match_recordings(recordings: list[Recording], visits: list[Visit]) -> list[M
         named = _named(recording, by_words)
         if len(claims) > 1:
             known.append(Match(recording, None, None, "the table gives it to several visits"))
+        elif not claims and named and all(_names_another_visit(recording, v) for v in named):
+            known.append(Match(recording, None, None, "it names a visit that the table lacks"))
         elif claims or len(named) == 1:
             known.append(Match(recording, (claims or named)[0], "table" if claims else "name"))
         else:
@@ -55,39 +61,32 @@ def match_recordings(recordings: list[Recording], visits: list[Visit]) -> list[M
 
 def _named(recording: Recording, by_words: dict[tuple[str, ...], list[Visit]]) -> list[Visit]:
     """The visits that a recording's path fits."""
-    parts = [
-        words_of(part)
-        for part in Path(recording.name)
-        .with_suffix(recording.path.suffix if recording.path.is_dir() else "")
-        .parts
-    ]
     tags = {
         tuple(words[start:end])
-        for words in parts
-        for start, end in _stretches(len(words))
-        # A bare number may be a camera's own count, so it must begin the name.
-        if tuple(words[start:end]) in by_words and (start == 0 or not words[start].isdigit())
+        for part in recording.parts
+        for words in [words_of(part)]
+        for start, end in combinations(range(len(words) + 1), 2)
+        if tuple(words[start:end]) in by_words
+        and (not words[start].isdigit() or (start == 0 and not _COUNT_OR_DATE.match(part)))
     }
-    longest = [
-        tag for tag in tags if not any(t != tag and _holds(list(t), list(tag)) for t in tags)
-    ]
+    longest = [tag for tag in tags if not any(t != tag and _holds(t, tag) for t in tags)]
     visits = [visit for tag in longest for visit in by_words[tag]]
-    fitting = [visit for visit in visits if _names_visit(parts, visit)]
-    return fitting if len(visits) > 1 and fitting else visits
+    return [visit for visit in visits if _names_visit(recording.words, visit)] or visits
 
 
-def _names_visit(parts: list[list[str]], visit: Visit) -> bool:
+def _names_visit(words: list[str], visit: Visit) -> bool:
     name, tag = words_of(visit.visit), words_of(visit.participant)
-    words = [word for part in parts for word in part]
     forms = [tag + name, *([word, *name] for word in _VISIT_WORDS)]
     if name and not name[0].isdigit():
         forms.append(name)
-    return _holds(words, tag) and any(_holds(words, form) for form in forms)
+    return any(_holds(words, form) for form in forms)
 
 
-def _holds(words: list[str], wanted: list[str]) -> bool:
-    return any(words[start : start + len(wanted)] == wanted for start in range(len(words)))
+def _names_another_visit(recording: Recording, visit: Visit) -> bool:
+    pairs = pairwise(recording.words)
+    numbers = {number for word, number in pairs if word in _VISIT_WORDS and number.isdigit()}
+    return bool(numbers) and numbers.isdisjoint(words_of(visit.visit))
 
 
-def _stretches(count: int) -> Iterable[tuple[int, int]]:
-    return ((start, end) for start in range(count) for end in range(start + 1, count + 1))
+def _holds(words: Sequence[str], wanted: Sequence[str]) -> bool:
+    return any(list(words[n : n + len(wanted)]) == list(wanted) for n in range(len(words)))

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from facemetry.core.errors import InputError
-from facemetry.core.tables import Row, read_table
+from facemetry.core.tables import Row, plain_name, read_table
 from facemetry.core.tasks import Task
 from facemetry.study.dates import day_comes_first, parse_date
 
@@ -58,6 +58,10 @@ def read_participants(path: Path, folder: Path) -> list[Visit]:
     spellings: dict[tuple[str, str], str] = {}
     for row in rows:
         cells = row.cells
+        if plain_name(cells["participant"]) == "total":
+            continue
+        for column in ("participant", "visit"):
+            cells[column] = re.sub(r"^(\d+)[.,]0+$", r"\1", cells[column])  # A spreadsheet's "1.0".
         for column in ("participant", "site", "group"):
             # "FSHD" and "fshd" are one group, under its first spelling.
             cells[column] = spellings.setdefault((column, cells[column].casefold()), cells[column])
@@ -69,6 +73,7 @@ def read_participants(path: Path, folder: Path) -> list[Visit]:
 
 def _visit(row: Row, folder: Path, day_first: bool | None) -> Visit:
     cells = row.cells
+    cells["pupil_distance_mm"] = cells["pupil_distance_mm"].removesuffix("mm")
     if not cells["participant"]:
         raise row.error("the participant is empty.")
     for column in ("participant", "visit", "site", "group"):
@@ -76,7 +81,7 @@ def _visit(row: Row, folder: Path, day_first: bool | None) -> Visit:
             raise row.error(f'{column} is not UTF-8 text. Save the table as "CSV UTF-8".')
         if len(cells[column]) > _MAX_NAME_CHARACTERS:
             raise row.error(f"{column} is longer than {_MAX_NAME_CHARACTERS} characters.")
-    age = row.number("age") if cells["age"].lower() not in ("", "na", "n/a") else None
+    age = row.number("age") if cells["age"].lower() not in ("", "na", "n/a", "nan") else None
     if age is not None and not 0 <= age <= 125:
         raise row.error(f"an age of {age:g} years is not possible.")
     recording, cues = (

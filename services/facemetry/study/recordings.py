@@ -24,8 +24,13 @@ class Recording:
     """The path within the study's folder."""
 
     @property
+    def parts(self) -> list[str]:
+        """Its folders and its own name, without a suffix."""
+        return (self.name if self.path.is_dir() else self.name.rsplit(".", 1)[0]).split("/")
+
+    @property
     def words(self) -> list[str]:
-        return words_of(self.name if self.path.is_dir() else self.name.rsplit(".", 1)[0])
+        return words_of("/".join(self.parts))
 
     @property
     def camera(self) -> str:
