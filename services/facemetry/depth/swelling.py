@@ -13,7 +13,7 @@ _ANGLES_RAD, _HEIGHTS_MM = np.meshgrid(
     np.arange(-52, 53) * _STEP_RAD, np.arange(60, -122, -_STEP_MM)
 )
 _RADII_MM = (30, 125)
-_SMOOTHING_CELLS = 1.5
+_SMOOTHING_CELLS = 1.2
 _LEAST_DENSITY = 0.2
 
 

@@ -30,9 +30,9 @@ def sensed_bulge(
     seen = cheek & np.isfinite(swelling.outward_mm)
     if seen.sum() < max(100, _LEAST_SEEN * cheek.sum()):
         return None
-    highest = max(0.0, float(np.quantile(swelling.outward_mm[seen], 0.99)))
-    # Noise has a highest point too, about as high as the still parts' mismatch.
-    bulge = float(np.sqrt(max(0, highest**2 - sensed.mismatch_mm**2)))
+    highest = max(0.0, float(np.quantile(swelling.outward_mm[seen], 0.998)))
+    # Noise has a highest point too, a little above the still parts' mismatch.
+    bulge = float(np.sqrt(max(0, highest**2 - 2 * sensed.mismatch_mm**2)))
     # The sensor sees further round one cheek, which must not give that one more volume.
     seen &= np.isfinite(swelling.outward_mm)[:, ::-1]
     error = float(np.linalg.norm([_SURFACE_MM, sensed.mismatch_mm / 2, _BULGE_SHARE * bulge]))

@@ -72,15 +72,19 @@ def faintest_signs(
     seen = activity.only(activity.facing)
     if len(seen.time_s) < 3:
         return []
-    free = np.ones(len(seen.time_s), bool)
+    clear_s = np.full(len(seen.time_s), np.inf)
     for movement in taken:
-        free &= (seen.time_s < movement.start_s - 0.8) | (seen.time_s > movement.end_s + 0.8)
+        outside_s = np.maximum(movement.start_s - seen.time_s, seen.time_s - movement.end_s)
+        clear_s = np.minimum(clear_s, outside_s)
+    free = clear_s >= min(0.8, clear_s.max() / 2)
     signs = []
-    for task in sorted(tasks, key=lambda task: task.id) if free.any() else ():
+    for task in sorted(tasks, key=lambda task: task.id):
         effort = seen.steady(seen.effort_mm(task), DELIBERATE_S)
         above_drift = effort - seen.held(effort, 5)
         top_s = float(seen.time_s[np.where(free, above_drift, -np.inf).argmax()])
-        signs.append(Movement(task, top_s - 0.2, top_s + DELIBERATE_S, 0, deliberate=True))
+        signs.append(
+            Movement(task, top_s, top_s + min(DELIBERATE_S, clear_s.max() / 2), 0, deliberate=True)
+        )
     return signs
 
 

@@ -52,7 +52,7 @@ def choose_frames(
     if hold is None:
         _check_stillness(task, activity, cue_s)
         onset_s = seen.time_s[0] if cue_s is None else cue_s
-        distance_s = np.abs(seen.time_s - onset_s - _USUAL_PEAK_S)
+        distance_s = np.abs(seen.time_s - (span_s[0] if span_s else onset_s + _USUAL_PEAK_S))
         peak = int((distance_s + (_blink_mm(seen) > _BLINK_MM)).argmin())
         low = calm
     else:
@@ -60,6 +60,8 @@ def choose_frames(
         low = calm[effort[calm] < max(0.15 * effort[peak], 0.3 * _noise_mm(task))]
         onset_s = seen.time_s[low[low < peak].max(initial=0)] - 0.15
     _check_peak(task, seen, peak, moved=hold is not None)
+    if span_s is None:
+        _check_not_another_task(task, seen, peak, moved=hold is not None)
     rest = _rest(seen, low[low != peak], onset_s, peak)
     return Timing(None if rest is None else int(usable[rest]), int(usable[peak]), hold is not None)
 
@@ -127,21 +129,27 @@ def _check_peak(task: Task, seen: Activity, peak: int, moved: bool) -> None:
         raise Rejection("talking during the task")
     if task is not Task.SHOW_TEETH and seen.lip_parting_mm[peak] > 12:
         raise Rejection("the mouth was wide open")
-    own = seen.steady(seen.effort_mm(task))[peak] / FULL_MM[task] / 2 if moved else 0
-    smile = seen.steady(seen.effort_mm(Task.SHOW_TEETH))[peak] / FULL_MM[Task.SHOW_TEETH] / 2
+    own = _share(task, seen)[peak] if moved else 0
     # A firm squeeze of the eyes lifts the mouth corners by itself.
-    if task not in (Task.SHOW_TEETH, Task.CLOSE_EYES_FIRMLY) and smile > max(0.6, own):
+    may_smile = task in (Task.SHOW_TEETH, Task.CLOSE_EYES_FIRMLY)
+    if not may_smile and _share(Task.SHOW_TEETH, seen)[peak] > max(0.6, own):
         raise Rejection("laughing or smiling during the task")
+
+
+def _check_not_another_task(task: Task, seen: Activity, peak: int, moved: bool) -> None:
+    if moved and _share(task, seen)[peak] >= 0.2:
+        return
     # A paralysed face stays still throughout; one that misunderstood moves at any time.
-    watched = (
-        near
-        if moved
-        else (seen.time_s > seen.time_s[peak] - 0.8) & (seen.time_s < seen.time_s[peak] + 2)
-    )
+    after_s = seen.time_s - seen.time_s[peak]
+    watched = (after_s > -0.8) & (after_s < (0.8 if moved else 2))
     for other in (Task.RAISE_EYEBROWS, Task.FROWN, Task.PURSE_LIPS, Task.SHOW_TEETH):
-        theirs = seen.steady(seen.effort_mm(other), 0.5)[watched].max() / FULL_MM[other] / 2
-        if other is not task and own < 0.2 and theirs > 0.6:
+        if other is not task and _share(other, seen, 0.5)[watched].max() > 0.6:
             raise Rejection(f"another movement was made ({other.label.lower()})")
+
+
+def _share(task: Task, seen: Activity, held_s: float = BLINK_S) -> Floats:
+    """Of a full effort on both sides."""
+    return seen.steady(seen.effort_mm(task), held_s) / FULL_MM[task] / 2
 
 
 def _check_stillness(task: Task, activity: Activity, cue_s: float | None) -> None:

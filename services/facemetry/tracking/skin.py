@@ -14,7 +14,7 @@ from facemetry.core.arrays import Floats, Pixels
 from facemetry.core.faces import SkinMatch
 from facemetry.core.frontal import COARSE_GRID, FACE_GRID, FrontalFace, Grid, read_field
 from facemetry.core.geometry import smooth_field
-from facemetry.core.landmarks import MOUTH_OPENING, SKIN_POINTS
+from facemetry.core.landmarks import HALF, MOUTH_OPENING, SKIN_POINTS
 
 _MATCH_WINDOW_MM = 8.5
 # The correlations between which trust passes from the mesh to the flow. The mesh is good on the
@@ -22,6 +22,7 @@ _MATCH_WINDOW_MM = 8.5
 _TRUST_ON_LIPS = {FACE_GRID: (0.72, 0.96), COARSE_GRID: (0.88, 0.97)}
 _TRUST_ELSEWHERE = (0.5, 0.75)
 _LIP_REACH_MM = 6.0
+_BROWS = [np.union1d(half.mid_brow, half.inner_brow) for half in HALF.values()]
 _LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91, 13, 14, 80, 310]
 # Flow is smooth, so it cannot part the lips.
 _PARTING = [index for index in MOUTH_OPENING if index not in (78, 308)]
@@ -42,7 +43,12 @@ def follow_skin(rest: FrontalFace, face: FrontalFace) -> SkinMatch:
         match += free * (free_match - match)
     trust = np.where(on_lips, _ramp(match, *_TRUST_ON_LIPS[grid]), _ramp(match, *_TRUST_ELSEWHERE))
     trust[_PARTING] = 0
-    found = start + by_mesh + trust[:, None] * (steps - by_mesh)
+    fallback = by_mesh.copy()
+    for brow in _BROWS:
+        # Where a furrow hides part of a brow, the mesh errs there as it does on the rest of it.
+        if len(sure := brow[trust[brow] == 1]):
+            fallback[brow] += (steps - by_mesh)[sure].mean(0)
+    found = start + fallback + trust[:, None] * (steps - fallback)
     return SkinMatch(face.to_image(found), match, trust)
 
 
