@@ -79,12 +79,12 @@ def report_studies(reference: Reference) -> None:
 
 def main() -> None:
     reference = Reference.from_command_line(__doc__)
+    report_studies(reference)  # First, as a child process starts with its parent's peak memory.
     result = facemetry.analyze(reference.depth_photo_sets()[0])
     facemetry.feature_labels()
     each_s = timeit.repeat(lambda: facemetry.feature_vector(result), number=1, repeat=20)
     print(f"{len(facemetry.feature_vector(result)):,} features: {1000 * np.median(each_s):.1f} ms")
     report_alignment(reference.cache)
-    report_studies(reference)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ _MATCH_WINDOW_MM = 8.5
 _TRUST_ON_LIPS = {FACE_GRID: (0.72, 0.96), COARSE_GRID: (0.88, 0.97)}
 _TRUST_ELSEWHERE = (0.5, 0.75)
 _LIP_REACH_MM = 6.0
+_FURROWED_SHARE = 0.6
 _BROWS = [np.union1d(half.mid_brow, half.inner_brow) for half in HALF.values()]
 _LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91, 13, 14, 80, 310]
 # Flow is smooth, so it cannot part the lips.
@@ -45,9 +46,10 @@ def follow_skin(rest: FrontalFace, face: FrontalFace) -> SkinMatch:
     trust[_PARTING] = 0
     fallback = by_mesh.copy()
     for brow in _BROWS:
-        # Where a furrow hides part of a brow, the mesh errs there as it does on the rest of it.
+        # Where a furrow hides part of a brow, the mesh errs there as it does on the rest of it,
+        # though less: skin bunches where its movement ends.
         if len(sure := brow[trust[brow] == 1]):
-            fallback[brow] += (steps - by_mesh)[sure].mean(0)
+            fallback[brow] += _FURROWED_SHARE * (steps - by_mesh)[sure].mean(0)
     found = start + fallback + trust[:, None] * (steps - fallback)
     return SkinMatch(face.to_image(found), match, trust)
 
