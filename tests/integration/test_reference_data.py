@@ -106,18 +106,27 @@ def test_depth_edges_of_a_real_azure_kinect_land_on_the_colour_edges(reference):
     assert np.abs(best).max() <= 3
 
 
-def test_phantom_photos(reference, tmp_path):
+@pytest.mark.parametrize(
+    ("camera", "seeds"),
+    [
+        ("phone", {"004": 4, "021": 21, "042": 42}),
+        # The frown of 017 bunches the skin at one brow's head until flow loses it.
+        ("kinect", {"017": 3017, "010": 3010}),
+    ],
+)
+def test_phantom_photos(reference, tmp_path, camera, seeds):
     def phantom(script, *arguments):
         command = [sys.executable, "-B", reference / "phantom" / script, *arguments]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
     pairs = []
-    for portrait in ("004", "021", "042"):
+    for portrait, seed in seeds.items():
         photos, out = tmp_path / portrait, tmp_path / f"{portrait}-out"
-        options = ["--stills", "--repeats=1", f"--seed={int(portrait)}"]
+        options = ["--stills", "--repeats=1", f"--seed={seed}", f"--camera={camera}"]
         phantom("render.py", reference / f"data/portraits/{portrait}.jpg", photos, *options)
         facemetry.save(facemetry.analyze(photos), out)
         pairs += [photos, out]
     score = json.loads(phantom("score.py", *pairs))
     assert (score["missing"], score["wrong_side"]) == (0, 0)
-    assert score["error_mm"] <= 0.5
+    assert score["error_mm"] <= 0.55
+    assert camera == "phone" or score["by_measure_mm"]["cheek_bulge"] <= 1

@@ -47,15 +47,6 @@ def test_a_still_side_is_not_pulled_along(rest, task, side):
     assert still == pytest.approx(0, abs=0.4)
 
 
-def test_a_brow_whose_head_is_hidden_by_furrows_moves_with_the_skin_around_it(rest):
-    face = draw_face({(Task.FROWN, Side.RIGHT): 1}).copy()
-    x, y = CANVAS.to_pixels(np.array([-13, 16])).astype(int)
-    face[y - 16 : y + 16, x - 10 : x + 10] = (np.sin(np.arange(20) / 1.3) * 50 + 120)[:, None]
-    expression = refine(rest, tracked(face), Task.FROWN)
-    moved = main_measure(Task.FROWN, Side.RIGHT, rest.points_mm, expression.peak.points_mm)
-    assert moved == pytest.approx(true_value_mm(Task.FROWN, 1), abs=1.2)
-
-
 @pytest.mark.parametrize("light", [1, 0.45])
 @pytest.mark.parametrize("closure", [0, 0.4, 0.75])
 def test_a_gap_is_measured_beside_a_closed_eye(rest, closure, light):

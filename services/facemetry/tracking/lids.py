@@ -95,7 +95,9 @@ def _lids(face: FrontalFace, eyes: dict[Side, EyeView], colours: dict[Side, _Eye
         points[upper_lid, :2] = points[lower_lid, :2] + np.c_[0 * x, opening + shaded]
         # Where pixels and mesh tell different stories, either may be the wrong one.
         doubt = float(eye_gap(points, side)) - _expected_gap(float(eye_gap(face.points_mm, side)))
-        errors[side] = float(np.linalg.norm([0.45, 0.8 / face.pose.px_per_mm, 0.4 * doubt]))
+        errors[side] = float(
+            np.linalg.norm([0.45, 0.8 / face.pose.px_per_mm, 0.4 * doubt, shaded.max() / 2])
+        )
         sharp = face.pose.px_per_mm >= _MIN_PX_PER_MM_FOR_LASHES
         lashes[side] = _lash_band_mm(eye, lower) if sharp else None
     return Lids(replace(face, points_mm=points), errors, lashes)
