@@ -50,10 +50,11 @@ def report_clips(reference: Reference) -> None:
         for label, path in versions.items():
             graded = [grade for grade in facemetry.analyze(path).grades if grade.grade]
             found = {grade.task.value for grade in graded}
+            whole = {task for task in found if sum(grade.task == task for grade in graded) == 2}
             low = [f"{g.task} {g.side} {g.grade} ({g.best_mm} mm)" for g in graded if g.grade < 3]
             print(
-                f"{name:16} {label:15} found {len(found & shown)} of {len(shown)}; "
-                f"missed {sorted(shown - found)}; invented {sorted(found - shown - arguable)}; "
+                f"{name:16} {label:15} found {len(whole & shown)} of {len(shown)}; "
+                f"missed {sorted(shown - whole)}; invented {sorted(found - shown - arguable)}; "
                 f"graded 1 or 2 {low}"
             )
 

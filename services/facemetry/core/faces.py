@@ -11,7 +11,8 @@ from facemetry.core.pictures import Picture
 from facemetry.core.sides import Side
 
 _SURROUNDINGS_MM = 22
-_LEAST_MATCH = 0.55
+# Skin that is said to be nearly still must look the same; a broad smile changes it a great deal.
+_LEAST_MATCH_BY_MOVEMENT = ((3, 9), (0.58, 0.35))
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class Expression:
                 return "this part of the face is outside the picture"
         places = self.rest.places_mm
         around = np.linalg.norm(places - places[indices].mean(0), axis=1) < _SURROUNDINGS_MM
-        if np.quantile(self.skin.match[around], 0.75) < _LEAST_MATCH:
+        moved_mm = np.linalg.norm((self.peak.points_mm - self.rest.points_mm)[indices, :2], axis=1)
+        least = np.interp(moved_mm.max(), *_LEAST_MATCH_BY_MOVEMENT)
+        if np.quantile(self.skin.match[around], 0.75) < least:
             return "this part of the face is covered or blurred"
         return None
 
