@@ -11,6 +11,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from support import tracked
 
 import facemetry
 from facemetry import InputError, Side
@@ -76,6 +77,17 @@ def test_healthy_people_show_their_tasks_and_no_weakness(reference, name, tasks)
     ]
     assert {(grade.task, grade.side) for grade in graded} == {(t, s) for t in tasks for s in Side}
     assert all(grade.grade >= 3 for grade in graded)
+
+
+@pytest.mark.parametrize("portrait", ["004", "030", "099"])
+def test_a_real_smile_behind_something_skin_coloured_is_not_measured(reference, tmp_path, portrait):
+    shutil.copyfile(reference / f"data/portraits/{portrait}.jpg", tmp_path / "rest.jpg")
+    smile = cv2.imread(str(reference / f"data/portraits/{portrait}-smile.jpg"))
+    x, y = tracked(smile[..., ::-1]).mesh_px[13, :2].astype(int)
+    forehead = smile[y - 430 : y - 340, x - 110 : x + 110]
+    smile[y - 90 : y + 110, x - 190 : x] = cv2.resize(forehead, (190, 200))
+    cv2.imwrite(str(tmp_path / "show_teeth.jpg"), smile)
+    assert facemetry.analyze(tmp_path).grade("show_teeth", "right").value_mm is None
 
 
 def test_an_iphone_photo_against_itself_shows_no_movement(reference, tmp_path):

@@ -129,7 +129,7 @@ def analyze(
 
 @app.command()
 def demo(out: Out = Path("facemetry-demo")) -> None:
-    """Draw a synthetic patient with a weak left side, and analyse the recording.
+    """Draw a synthetic patient with a weak left side, and analyse it.
 
     \b
     Example:

@@ -10,10 +10,6 @@ from facemetry.core.frontal import FrontalFace
 from facemetry.core.pictures import Picture
 from facemetry.core.sides import Side
 
-_SURROUNDINGS_MM = 22
-# Skin that is said to be nearly still must look the same; a broad smile changes it a great deal.
-_LEAST_MATCH_BY_MOVEMENT = ((3, 9), (0.58, 0.35))
-
 
 @dataclass(frozen=True)
 class TrackedFace:
@@ -45,20 +41,6 @@ class Expression:
     """The standard error of each eye's opening at the peak."""
     lash_band_mm: dict[Side, float | None]
     """The height of the dark band on each closed eye; None where the picture cannot tell."""
-
-    def hidden(self, indices: list[int]) -> str | None:
-        """Why some points cannot be measured, if so."""
-        for face in (self.rest, self.peak):
-            image_xy = face.pose.to_image(face.points_mm[indices])
-            if (image_xy < 0).any() or (image_xy >= face.picture.size).any():
-                return "this part of the face is outside the picture"
-        places = self.rest.places_mm
-        around = np.linalg.norm(places - places[indices].mean(0), axis=1) < _SURROUNDINGS_MM
-        moved_mm = np.linalg.norm((self.peak.points_mm - self.rest.points_mm)[indices, :2], axis=1)
-        least = np.interp(moved_mm.max(), *_LEAST_MATCH_BY_MOVEMENT)
-        if np.quantile(self.skin.match[around], 0.75) < least:
-            return "this part of the face is covered or blurred"
-        return None
 
     @property
     def head_turn_deg(self) -> float:

@@ -11,6 +11,7 @@ from facemetry.core.result import Measure, Unit
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.features.uncertainty import Errors
+from facemetry.features.visibility import why_hidden
 
 _SURFACE_MM, _POINT_MM = 0.4, 0.8
 _BULGE_SHARE = 0.06
@@ -56,7 +57,7 @@ def depth_measures(task: Task, errors: Errors, sensed: SensedExpression | str) -
         forward = np.nan
         if not isinstance(sensed, str):
             forward = float((sensed.peak.mesh_mm - sensed.rest.mesh_mm)[indices, 2].mean())
-        if np.isnan(forward) or expression.hidden(indices):
+        if np.isnan(forward) or why_hidden(expression, indices):
             yield from (
                 _empty(side, name, "mm", sensed) for name in ("forward_movement", "movement_3d")
             )

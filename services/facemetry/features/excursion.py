@@ -12,6 +12,7 @@ from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.features.depth import sensed_bulge
 from facemetry.features.uncertainty import Errors
+from facemetry.features.visibility import why_hidden
 
 _SEAM_MM = 2.0
 """The dark line of a closed eye that shows no lashes."""
@@ -47,7 +48,7 @@ def excursion_measures(
 
 def _movement(name: str, task: Task, side: Side, errors: Errors) -> Measure:
     expression = errors.expression
-    if reason := expression.hidden(measured_points(task, side)):
+    if reason := why_hidden(expression, measured_points(task, side)):
         return Measure(side=side, name=name, unit="mm", reason=reason)
     value = float(main_measure(task, side, expression.rest.points_mm, expression.peak.points_mm))
     return Measure.of(side, name, "mm", value, errors.movement(task, side, value))
