@@ -9,6 +9,7 @@ from facemetry.core.landmarks import HALF
 
 _SURROUNDINGS_MM = 22
 _LEAST_MATCH = 0.58
+_LEAST_MATCH_AMONG_FURROWS = 0.45
 _LEAST_CONTRAST = 0.3
 """Of that at rest."""
 # A broad smile changes the skin's look a great deal, but it moves far and adds contrast.
@@ -28,7 +29,10 @@ def why_hidden(expression: Expression, indices: list[int]) -> str | None:
         contrast = 1  # A cheek has no line of its own to lose.
     moved_mm = np.linalg.norm((peak.points_mm - rest.points_mm)[indices, :2], axis=1).max()
     broad = moved_mm > _BROAD_MM and contrast > _BROAD_CONTRAST
-    if contrast < _LEAST_CONTRAST or match < (_LEAST_MATCH_WHEN_BROAD if broad else _LEAST_MATCH):
+    least = _LEAST_MATCH_WHEN_BROAD if broad else _LEAST_MATCH
+    if indices in [half.inner_brow for half in HALF.values()]:
+        least = min(least, _LEAST_MATCH_AMONG_FURROWS)
+    if contrast < _LEAST_CONTRAST or match < least:
         return "this part of the face is covered or blurred"
     return None
 
