@@ -129,6 +129,17 @@ def test_a_video_past_the_size_limit_is_refused(tmp_path, monkeypatch):
         Video(encode(tmp_path / "a.mp4", [marked()]))
 
 
+def test_a_file_that_has_gone_is_an_input_error(tmp_path):
+    with pytest.raises(InputError, match="cannot be opened: No such file"):
+        Video(tmp_path / "gone.mp4")
+
+
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = encode(tmp_path / "a.mkv", [marked()], setup=lambda v: v.metadata.update(title="cafe"))
+    path.write_bytes(path.read_bytes().replace(b"cafe", b"caf\xe9"))
+    assert first_picture(path).shape == (64, 96, 3)
+
+
 def test_a_playlist_is_not_followed_to_other_files(tmp_path):
     encode(tmp_path / "other.mp4", [marked()])
     (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile other.mp4\n")

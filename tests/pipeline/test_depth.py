@@ -158,7 +158,7 @@ def test_an_azure_kinect_file_needs_nothing_beside_it(tmp_path, colours, depths)
     ]
     with av.open(str(tmp_path / "kinect.mkv"), "w") as movie:
         colour, depth = (
-            movie.add_stream("mjpeg", 30, {"q": "3"}, pix_fmt="yuvj422p"),
+            movie.add_stream("mjpeg", 30, pix_fmt="yuvj422p"),
             movie.add_stream("ffv1", 30, pix_fmt="gray16le"),
         )
         colour.width, colour.height, depth.width, depth.height = 600, 720, 512, 512

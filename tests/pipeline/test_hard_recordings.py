@@ -107,7 +107,7 @@ def test_a_patient_who_starts_before_the_cue(tmp_path, start_s, hold_s):
 
 
 def test_a_repetition_that_is_cued_again_at_once_is_left_out(tmp_path):
-    acts = [Act(Task.FROWN, 0, STILL, cue_s=0.5), Act(Task.FROWN, 2, WEAK_LEFT, cue_s=1.4)]
+    acts = [Act(Task.FROWN, 0, STILL, cue_s=0.5), Act(Task.FROWN, 2, WEAK_LEFT, cue_s=1.65)]
     result = analyze(tmp_path, frames(Script(acts, 4.2)), Script(acts, 4.2))
     assert [r.reason for r in result.repetitions] == ["the next cue followed at once", None]
     assert_true_to(result, WEAK_LEFT, [Task.FROWN])

@@ -1,6 +1,7 @@
 """Opening a video file."""
 
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -12,6 +13,10 @@ _OPTIONS = {
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv",
     "protocol_whitelist": "file",
 }
+# Cameras write tags in any encoding. PyAV 18, the last for Python 3.11, must be told to allow that.
+_LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+)
 KINECT_STUDIO_SUFFIXES = (".xef", ".xrf")
 KINECT_STUDIO_ADVICE = (
     "is a Kinect Studio file, which only Microsoft's Kinect SDK can read. Export it as color.mp4, "
@@ -23,7 +28,9 @@ def open_container(path: Path) -> InputContainer:
     if path.suffix.lower() in KINECT_STUDIO_SUFFIXES:
         raise InputError(f"{path.name} {KINECT_STUDIO_ADVICE}")
     try:
-        return av.open(str(path.resolve()), container_options=_OPTIONS, metadata_errors="replace")
+        return av.open(str(path.resolve()), container_options=_OPTIONS, **_LENIENT_TAGS)
+    except (FileNotFoundError, PermissionError) as error:
+        raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from error
     except av.FFmpegError as error:
         raise InputError(_why_unreadable(path)) from error
 
