@@ -52,8 +52,6 @@ class HalfFace:
     lower_lip_edge: list[int]
     upper_cheek: list[int]
     cheek: list[int]
-    jaw: list[int]
-    """The face's outline, from the ear to the chin."""
 
     @property
     def upper_lid_middle(self) -> list[int]:
@@ -88,7 +86,6 @@ _RIGHT = HalfFace(
     lower_lip_edge=[78, 95, 88, 178, 87, 14],
     upper_cheek=[117, 118, 119, 101],
     cheek=[187, 207, 213, 192, 214, 138, 135],
-    jaw=[127, 234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152],
 )
 HALF = {
     Side.RIGHT: _RIGHT,

@@ -82,9 +82,7 @@ def read_table(
 ) -> list[Row]:
     """The rows below the header. Each column is given with the other names that it may have."""
     text = read_text(path)
-    names = {
-        alias: name for name, aliases in (required | optional).items() for alias in {name, *aliases}
-    }
+    names = names_by_alias(required | optional)
     try:
         found = [
             table
@@ -99,6 +97,10 @@ def read_table(
         )
     header, lines = max(found, key=lambda table: sum(map(bool, table[0])))
     return _rows(path.name, header, lines, set(optional))
+
+
+def names_by_alias(columns: dict[str, set[str]]) -> dict[str, str]:
+    return {alias: name for name, aliases in columns.items() for alias in {name, *aliases}}
 
 
 def _from_header(

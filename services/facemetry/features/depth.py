@@ -47,7 +47,9 @@ def sensed_bulge(
 
 def depth_measures(task: Task, errors: Errors, sensed: SensedExpression | str) -> Iterator[Measure]:
     """`sensed` is the reason where there is no depth."""
-    for side in Side if not task.closes_eyes else ():
+    if task.closes_eyes:
+        return
+    for side in Side:
         if task is Task.PUFF_CHEEKS:
             cheek = None if isinstance(sensed, str) else sensed_bulge(side, sensed, errors)
             yield cheek[1] if cheek else _empty(side, "cheek_volume", "ml", sensed)

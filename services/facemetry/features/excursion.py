@@ -24,13 +24,10 @@ def excursion_measures(
     task: Task, errors: Errors, sensed: SensedExpression | None
 ) -> Iterator[Measure]:
     main = {side: _movement(task.main_measure, task, side, errors) for side in Side}
-    for side in Side if sensed and task is Task.PUFF_CHEEKS else ():
-        if (
-            sensed
-            and main[side].value is not None
-            and (cheek := sensed_bulge(side, sensed, errors))
-        ):
-            main[side] = cheek[0]
+    if sensed and task is Task.PUFF_CHEEKS:
+        for side in Side:
+            if main[side].value is not None and (cheek := sensed_bulge(side, sensed, errors)):
+                main[side] = cheek[0]
     yield from main.values()
     for side in Side:
         yield from _asymmetry(main[side], main[side.other])

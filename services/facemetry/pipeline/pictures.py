@@ -7,6 +7,7 @@ from facemetry.core.arrays import Pixels
 from facemetry.core.depth import SensedExpression
 from facemetry.core.faces import Expression, StabilisedPair
 from facemetry.core.frontal import FrontalFace, Grid
+from facemetry.core.geometry import apply_affine
 from facemetry.core.landmarks import HALF
 from facemetry.core.result import Pictures
 from facemetry.core.sides import Side
@@ -26,8 +27,8 @@ def pictures_of(
     for side in Side:
         shown = _shown_points(task, side)
         ends = peak.pose.to_image(np.stack([rest.points_mm[shown], peak.points_mm[shown]], 1))
-        in_view = (ends @ to_view[:2, :2].T + to_view[:2, 2] + 0.5) / (_FRAME.width, _FRAME.height)
-        arrows[side] = [tuple(arrow) for arrow in in_view.reshape(-1, 4).round(4).tolist()]
+        in_view = (apply_affine(to_view, ends) + 0.5) / (_FRAME.width, _FRAME.height)
+        arrows[side] = [(*start, *end) for start, end in in_view.round(4).tolist()]
     meshes, colours = mesh_and_map(task, rest, sensed, _FRAME) if sensed else ({}, None)
     difference = cv2.cvtColor(pair.difference, cv2.COLOR_GRAY2RGB)
     return Pictures(

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from facemetry.core.cues import Cue, LoggedCue
 from facemetry.core.errors import InputError
-from facemetry.core.tables import YES_NO, Row, plain_name, read_table, read_text
+from facemetry.core.tables import YES_NO, Row, names_by_alias, plain_name, read_table, read_text
 from facemetry.core.tasks import Task
 
 MAX_CUES = 1000
@@ -37,11 +37,7 @@ def read_cue_log(path: Path) -> list[LoggedCue]:
 
 def _json_rows(path: Path) -> list[Row]:
     """The thesis's form: each cue is a list in the order of its table 2.2, or an object."""
-    names = {
-        alias: name
-        for name, aliases in (_REQUIRED | _OPTIONAL).items()
-        for alias in {name, *aliases}
-    }
+    names = names_by_alias(_REQUIRED | _OPTIONAL)
     try:
         entries = TypeAdapter(list[list[float] | dict[str, float | str]]).validate_json(
             read_text(path)
