@@ -9,23 +9,35 @@ if TYPE_CHECKING:
     from facemetry.core.result import Result
     from facemetry.core.sides import Side
     from facemetry.core.tasks import Task
+    from facemetry.evaluation.evaluating import evaluate
+    from facemetry.evaluation.experiment import Experiment
+    from facemetry.evaluation.norms import fit_norms
+    from facemetry.evaluation.raters import agreement
+    from facemetry.evaluation.retest import reliability
+    from facemetry.evaluation.training import train
     from facemetry.features.matrix import feature_labels, feature_vector
     from facemetry.pipeline.analysis import analyze
     from facemetry.reporting.folder import save
     from facemetry.study.running import run_study
 
 __all__ = [
+    "Experiment",
     "FeatureLabel",
     "InputError",
     "Result",
     "Side",
     "Task",
+    "agreement",
     "analyze",
+    "evaluate",
     "feature_labels",
     "feature_vector",
+    "fit_norms",
+    "reliability",
     "run_study",
     "save",
     "select_labels",
+    "train",
 ]
 
 # Loaded on first use, so that `facemetry --help` does not wait for the numerical libraries.
@@ -40,6 +52,12 @@ _HOMES = {
     "feature_labels": "features.matrix",
     "feature_vector": "features.matrix",
     "run_study": "study.running",
+    "Experiment": "evaluation.experiment",
+    "evaluate": "evaluation.evaluating",
+    "train": "evaluation.training",
+    "fit_norms": "evaluation.norms",
+    "agreement": "evaluation.raters",
+    "reliability": "evaluation.retest",
     "save": "reporting.folder",
 }
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import typer
 from rich.console import Console
@@ -13,10 +14,11 @@ from rich.progress import TaskID
 from rich.table import Table
 
 from facemetry.core.errors import InputError
+from facemetry.core.progress import Progress
 from facemetry.core.result import Grade, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.pipeline.workers import Progress
+from facemetry.reporting.wording import percent, target_label
 
 
 @contextmanager
@@ -59,11 +61,46 @@ def print_grades(result: Result, report: Path) -> None:
     console = Console(markup=False, highlight=False)
     console.print(table)
     console.print(f"Grades run from 1 (worst) to 4; * is provisional. Sides are {result.sides}.")
+    if result.predictions:
+        console.print(_predictions(result))
     for check in result.quality:
         if check.advice:
             console.print(f"{check.name}: {check.finding}. {check.advice}")
     console.print(result.disclaimer)
     console.print(f"Report: {typer.format_filename(report)}", soft_wrap=True)
+
+
+def print_evaluation(targets: dict[str, Any], left_out: dict[str, str], page: Path) -> None:
+    def cell(figures: dict[str, Any], name: str) -> str:
+        value, bounds = figures.get(name), figures.get(f"{name}_interval")
+        within = f" ({bounds[0]:.2f} to {bounds[1]:.2f})" if bounds else ""
+        return "" if value is None else f"{value:.2f}{within}"
+
+    table = Table("Target", "Accuracy", "Majority", "AUC or alpha", box=None)
+    for name, own in targets.items():
+        majority = f"{own['baselines']['majority']['accuracy']:.2f}"
+        skill = cell(own, "alpha" if own["graded"] else "auc")
+        table.add_row(target_label(name), cell(own, "accuracy"), majority, skill)
+    console = Console(markup=False, highlight=False)
+    console.print(table)
+    for name, own in targets.items():
+        if own["rows_left_out"]:
+            console.print(f"{name}: {own['rows_left_out']} rows lack the label or the features.")
+    for reason in left_out.values():
+        console.print(f"Left out: {reason}")
+    console.print(f"See {typer.format_filename(page)}", soft_wrap=True)
+
+
+def _predictions(result: Result) -> Table:
+    table = Table("Trained model", "Result")
+    for own in result.predictions:
+        said = own.note or ""
+        if own.value is not None:
+            chance = own.probabilities.get(1 if 0 in own.probabilities else own.value, 0)
+            said = "" if 0 in own.probabilities else f"grade {own.value}, "
+            said += f"probability {percent(chance)}"
+        table.add_row(target_label(own.target), said)
+    return table
 
 
 def _cell(grade: Grade) -> str:

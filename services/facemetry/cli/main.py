@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from facemetry.cli.cameras import cut, sync
-from facemetry.cli.study import study
+from facemetry.cli.models import evaluate, norms, train
+from facemetry.cli.statistics import agreement, reliability
+from facemetry.cli.study import study, synthetic_cohort
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -87,6 +89,19 @@ def analyze(
     landmarks: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A CSV table of hand-placed landmarks.")
     ] = None,
+    model: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="BUNDLE", help="What train or norms wrote. It can be given again."),
+    ] = None,
+    age: Annotated[
+        float | None, typer.Option(metavar="YEARS", help="For a model that needs it.")
+    ] = None,
+    female: Annotated[
+        bool | None, typer.Option("--female/--male", help="For a model that needs it.")
+    ] = None,
+    synthetic: Annotated[
+        bool, typer.Option("--synthetic", help="The face is a phantom's, and not a person's.")
+    ] = False,
 ) -> None:
     """Measure and grade the seven tasks in a recording.
 
@@ -105,6 +120,7 @@ def analyze(
       facemetry analyze photos --pupil-distance-mm 62 --out visit
       facemetry analyze color.mp4 --depth depth.mkv --calibration calibration.json --out visit
       facemetry analyze azure-kinect.mkv --features --out visit
+      facemetry analyze visit.mp4 --model model --model norms --out visit
     """
     from facemetry.cli.console import print_grades, running
     from facemetry.pipeline import analysis
@@ -121,6 +137,10 @@ def analyze(
             depth=depth,
             calibration=calibration,
             landmarks=landmarks,
+            models=model or (),
+            age=age,
+            female=female,
+            synthetic=synthetic,
             progress=progress,
         )
         report = save(result, out, features=features)
@@ -140,5 +160,5 @@ def demo(out: Out = Path("facemetry-demo")) -> None:
     run_demo(out)
 
 
-for command in (sync, cut, study):
+for command in (sync, cut, study, synthetic_cohort, evaluate, train, norms, agreement, reliability):
     app.command()(command)

@@ -60,3 +60,26 @@ def study(
     typer.echo(
         f"See {typer.format_filename(out / ('matches.csv' if dry_run else 'overview.html'))}"
     )
+
+
+def synthetic_cohort(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    participants: Annotated[int, typer.Option(min=1, max=999, metavar="N")] = 87,
+    retests: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many of them come a second time.")
+    ] = 0,
+    seed: Annotated[int, typer.Option(min=0, metavar="N")] = 0,
+) -> None:
+    """Draw a synthetic cohort with diagnoses and three simulated raters, to try models on.
+
+    \b
+    Example:
+      facemetry synthetic-cohort --out synthetic
+      facemetry study synthetic/recordings --out cohort
+    """
+    from facemetry.cli.console import running
+    from facemetry.study.synthetic import write_synthetic_cohort
+
+    with running() as progress:
+        write_synthetic_cohort(out, participants, retests, seed, progress)
+    typer.echo(f"Next: facemetry study {typer.format_filename(out / 'recordings')} --out cohort")

@@ -1,10 +1,11 @@
-"""The thesis's feature labels (van de Leemput 2015, table 2.5)."""
+"""The labels of the thesis's features (van de Leemput 2015, table 2.5), and of clinical ones."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from facemetry.core.errors import InputError
+from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
 Group = Literal["distance", "triangle", "subtraction", "motion", "sjogreen", "other"]
@@ -23,6 +24,7 @@ _GROUPS: dict[str, Group] = {
 _LABEL = re.compile(
     rf"T([0-6_])_I(\d+|_)_n(\d+|_)_([RLAD_])([NM_])([23_])_((?:p\d\d)*)_({'|'.join(_GROUPS)})"
 )
+_CLINICAL_LABEL = re.compile(rf"({'|'.join(Task)})\.({'|'.join(Side)})\.(\w+)")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,27 @@ class FeatureLabel:
         parts = (task, self.repetition, self.item, self.side, self.state, self.dimension)
         head = "T{}_I{}_n{}_{}{}{}".format(*("_" if part is None else part for part in parts))
         return f"{head}_{''.join(f'p{point:02}' for point in self.points)}_{self.tag}"
+
+
+@dataclass(frozen=True)
+class ClinicalLabel:
+    """Written as `show_teeth.left.corner_excursion`."""
+
+    task: Task
+    side: Side
+    measure: str
+
+    @classmethod
+    def find(cls, text: str) -> "ClinicalLabel | None":
+        found = _CLINICAL_LABEL.fullmatch(text.lower())
+        return cls(Task(found[1]), Side(found[2]), found[3]) if found else None
+
+    @property
+    def is_best(self) -> bool:
+        return self.measure.endswith("_best")
+
+    def __str__(self) -> str:
+        return f"{self.task}.{self.side}.{self.measure}"
 
 
 def select_labels(

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -149,6 +149,25 @@ class Grade(Record):
     note: str | None = None
 
 
+class BundleUse(Record):
+    name: str
+    sha256: str
+    synthetic: bool
+
+
+class Prediction(Record):
+    """By a trained model: a grade if it has a task, and otherwise a target such as `fshd`."""
+
+    bundle: str
+    target: str
+    task: Task | None = None
+    side: Side | None = None
+    value: int | None = None
+    """The median of `probabilities`; 1 or 0 for yes or no. None where the model declined."""
+    probabilities: dict[int, float] = {}
+    note: str | None = None
+
+
 class Scale(Record):
     source: ScaleSource
     relative_error: float
@@ -176,6 +195,20 @@ class Result(Record):
     grades: list[Grade]
     repetitions: list[Repetition]
     quality: list[QualityCheck]
+    synthetic: bool = False
+    bundles: list[BundleUse] = []
+    predictions: list[Prediction] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def fshd_probability(self) -> float | None:
+        """Among people like those that the model was trained on."""
+        found = self.prediction("fshd")
+        return found.probabilities.get(1) if found else None
+
+    def prediction(self, target: str) -> Prediction | None:
+        """A grader's target is its task and side, as in `show_teeth_left`."""
+        return next((own for own in self.predictions if own.target == target), None)
 
     def grade(self, task: Task | str, side: Side | str) -> Grade:
         return next(g for g in self.grades if (g.task, g.side) == (Task(task), Side(side)))

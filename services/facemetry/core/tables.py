@@ -1,19 +1,24 @@
 """Reading the tables that users hand in, as people and spreadsheets save them."""
 
 import csv
-import io
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 from facemetry.core.errors import InputError
+from facemetry.core.table_files import MAX_BYTES, Line, is_workbook, readings
 
-MAX_BYTES = 5_000_000
 _MAX_TITLE_ROWS = 50
+_TOO_WIDE_FOR_A_TITLE = 100
+Names = dict[str, set[str]]
+"""Columns, each with the other names that it may have."""
+UNKNOWN = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", ".", "-", "?"))
+"""What people and programs write for a missing value, in lower case."""
 YES_NO = {"yes": True, "no": False, "true": True, "false": False, "1": True, "0": False}
 Value = TypeVar("Value")
 
@@ -26,6 +31,9 @@ class Row:
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.place}: {problem}")
+
+    def is_unknown(self, column: str) -> bool:
+        return self.cells[column].lower() in UNKNOWN
 
     def number(self, column: str, default: float | None = None) -> float:
         """With a decimal point or a decimal comma, and no thousands separator."""
@@ -77,55 +85,74 @@ class Row:
         raise self.error(f"{column} is {text[:40]!r}, which is not a number.")
 
 
-def read_table(
-    path: Path, required: dict[str, set[str]], optional: dict[str, set[str]]
-) -> list[Row]:
-    """The rows below the header. Each column is given with the other names that it may have."""
-    text = read_text(path)
+@dataclass(frozen=True)
+class Table:
+    name: str
+    header: list[str]
+    """As written."""
+    known: list[str]
+    """For each column, the name by which it was asked for, or nothing."""
+    lines: Iterator[Line]
+    """Below the header."""
+
+    def rows(self) -> Iterator[tuple[Row, list[str]]]:
+        """The known cells of each row that is not empty, and all of its cells."""
+        places = {column: n for n, column in enumerate(self.known) if column}
+        if twice := [column for column in places if self.known.count(column) > 1]:
+            raise InputError(f"{self.name} has two columns for {twice[0]}. Keep one.")
+        width = len(self.header)
+        for number, cells in self.lines:
+            cells += [""] * (width - len(cells))
+            found = {column: cells[place].strip() for column, place in places.items()}
+            row = Row(found, f"{self.name}, line {number}")
+            if "".join(cells[width:]).strip():
+                raise row.error("there are more cells than columns. Is a decimal comma not quoted?")
+            if any(map(str.strip, cells)):
+                yield row, cells[:width]
+
+
+@contextmanager
+def open_table(
+    path: Path, required: Names, optional: Names, max_bytes: int = MAX_BYTES
+) -> Iterator[Table]:
+    """A CSV file with any separator, or the one sheet of a workbook that has the columns."""
     names = names_by_alias(required | optional)
     try:
-        found = [
-            table
-            for delimiter in ",;\t|"
-            if (table := _from_header(text, delimiter, names, set(required)))
-        ]
+        with readings(path, max_bytes) as ways:
+            found, broken = {}, None
+            for way, lines in ways.items():
+                try:
+                    if table := _from_header(path.name, lines, names, set(required)):
+                        found[way] = table
+                except csv.Error as error:  # Also a long line, read by the wrong separator.
+                    broken = error
+            if not found:
+                raise broken or InputError(
+                    f"{path.name} has no header row with the columns {' and '.join(required)}."
+                )
+            if is_workbook(path) and len(found) > 1:
+                sheets = " and ".join(list(found)[:2])
+                raise InputError(f"{path.name}: the sheets {sheets} both fit. Save one by itself.")
+            yield max(found.values(), key=lambda table: _fullness(table.known, table.header))
     except csv.Error as error:
         raise InputError(f"{path.name} is not a valid CSV file: {error}.") from error
-    if not found:
-        raise InputError(
-            f"{path.name} has no header row with the columns {' and '.join(required)}."
-        )
-    header, lines = max(found, key=lambda table: sum(map(bool, table[0])))
-    return _rows(path.name, header, lines, set(optional))
+    except PermissionError as error:
+        raise InputError(f"There is no permission to read {path.name}.") from error
 
 
-def names_by_alias(columns: dict[str, set[str]]) -> dict[str, str]:
-    return {alias: name for name, aliases in columns.items() for alias in {name, *aliases}}
+def read_table(
+    path: Path, required: Names, optional: Names, max_bytes: int = MAX_BYTES
+) -> list[Row]:
+    """The rows below the header, with only the columns that were asked for."""
+    absent = dict.fromkeys(optional, "")
+    with open_table(path, required, optional, max_bytes) as table:
+        rows = (row for row, _ in table.rows() if any(row.cells.values()))
+        return [Row(absent | row.cells, row.place) for row in rows]
 
 
-def _from_header(
-    text: str, delimiter: str, names: dict[str, str], required: set[str]
-) -> tuple[list[str], list[tuple[int, list[str]]]] | None:
-    """The header that names most columns, since a title may look like one, and the lines below."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    top = [(reader.line_num, cells) for cells in islice(reader, _MAX_TITLE_ROWS)]
-    headers = [[names.get(plain_name(cell), "") for cell in cells] for _, cells in top]
-    fitting = [n for n, header in enumerate(headers) if required <= set(header)]
-    if not fitting:
-        return None
-    best = max(fitting, key=lambda n: sum(map(bool, headers[n])))
-    return headers[best], top[best + 1 :] + [(reader.line_num, cells) for cells in reader]
-
-
-def read_text(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(f"{path} is not a file.")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise InputError(f'{path.name} is not UTF-8 text. Save it as UTF-8, or as "CSV UTF-8".')
-    return text
+def names_by_alias(columns: Names) -> dict[str, str]:
+    aliases = {alias: name for name, aliases in columns.items() for alias in aliases}
+    return aliases | {name: name for name in columns}
 
 
 def plain_name(text: str) -> str:
@@ -133,19 +160,24 @@ def plain_name(text: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", text.lower()))
 
 
-def _rows(
-    name: str, header: list[str], lines: list[tuple[int, list[str]]], optional: set[str]
-) -> list[Row]:
-    if twice := [column for column in header if column and header.count(column) > 1]:
-        raise InputError(f"{name} has two columns for {twice[0]}. Keep one.")
-    rows = []
-    for number, cells in lines:
-        cells = [cell.strip() for cell in cells]
-        found = dict.fromkeys({*header, *optional}, "") | dict(zip(header, cells, strict=False))
-        found.pop("", None)
-        row = Row(found, f"{name}, line {number}")
-        if any(cells[len(header) :]):
-            raise row.error("there are more cells than columns. Is a decimal comma not quoted?")
-        if any(found.values()):
-            rows.append(row)
-    return rows
+def _from_header(
+    name: str, lines: Iterator[Line], names: dict[str, str], required: set[str]
+) -> Table | None:
+    """From the header that names most columns, since a title may look like one."""
+    top, fitting = [], {}
+    for place, line in enumerate(islice(lines, _MAX_TITLE_ROWS)):
+        top.append(line)
+        known = [names.get(plain_name(cell), "") for cell in line[1]]
+        if required <= set(known):
+            fitting[place] = known
+            if sum(map(bool, line[1])) > _TOO_WIDE_FOR_A_TITLE:
+                break
+    if not fitting:
+        return None
+    best = max(fitting, key=lambda place: _fullness(fitting[place], top[place][1]))
+    header = [cell.strip() for cell in top[best][1]]
+    return Table(name, header, fitting[best], chain(top[best + 1 :], lines))
+
+
+def _fullness(known: list[str], header: list[str]) -> tuple[int, int]:
+    return sum(map(bool, known)), sum(map(bool, header))

@@ -3,11 +3,12 @@
 from statistics import median
 from typing import Literal
 
-from facemetry.core.result import Grade, Measure, Repetition
+from facemetry.core.result import Grade, Measure, Repetition, Source
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
 Level = Literal[1, 2, 3, 4]
+SiteLimits = dict[tuple[Task, Source], tuple[float, float, float]]
 
 USUAL_PUPIL_DISTANCE_MM = 63.0
 LIMITS_MM = {
@@ -28,14 +29,28 @@ _MOSTLY_VISIBLE, _SMALL_RIM = 0.75, 0.3
 NOT_SEEN = "not attempted, or no movement"
 
 
-def grade_all(repetitions: list[Repetition], pupil_distance_mm: float, absent: str) -> list[Grade]:
+def grade_all(
+    repetitions: list[Repetition],
+    pupil_distance_mm: float,
+    absent: str,
+    site: SiteLimits | None = None,
+) -> list[Grade]:
     """All 14 grades. `absent` is the note for a task with no repetition."""
     size = pupil_distance_mm / USUAL_PUPIL_DISTANCE_MM
-    return [_grade(task, side, repetitions, size, absent) for task in Task for side in Side]
+    return [_grade(t, side, repetitions, size, absent, site or {}) for t in Task for side in Side]
+
+
+def usual_limits(task: Task, source: Source) -> tuple[float, float, float]:
+    return _SENSED_BULGE_LIMITS_MM if source == "depth" else LIMITS_MM[task]
 
 
 def _grade(
-    task: Task, side: Side, repetitions: list[Repetition], size: float, absent: str
+    task: Task,
+    side: Side,
+    repetitions: list[Repetition],
+    size: float,
+    absent: str,
+    site: SiteLimits,
 ) -> Grade:
     own = [repetition for repetition in repetitions if repetition.task is task]
     usable = [(r, m) for r in own if (m := r.measure(task.main_measure, side))]
@@ -53,14 +68,17 @@ def _grade(
         level, note, best, measure = max(graded, key=lambda g: (g[0] or 1.5, -_value(g[3])))
     else:
         best, measure = max(usable, key=lambda pair: _value(pair[1]))
-        level, note = _movement_level(task, measure, size)
+        limits = site.get((task, measure.source)) or usual_limits(task, measure.source)
+        level, note = _movement_level(measure, [limit * size for limit in limits])
     if level in (1, 2) and not any(repetition.deliberate for repetition, _ in usable):
         level, note = None, "seen only in passing, not as a held effort"
+    by_site = (task, measure.source) in site and not task.closes_eyes
+    provisional = task in _PROVISIONAL or (task is Task.CLOSE_EYES_FIRMLY and level != 1)
     return Grade(
         task=task,
         side=side,
         grade=level,
-        provisional=task in _PROVISIONAL or (task is Task.CLOSE_EYES_FIRMLY and level != 1),
+        provisional=provisional and not by_site,
         value_mm=round(median(_value(m) for _, m in usable), 3),
         # Repetitions share their scale and their landmarks, so more of them do not narrow it.
         uncertainty_mm=round(median(m.uncertainty or 0 for _, m in usable), 3),
@@ -68,13 +86,11 @@ def _grade(
         repetitions=len(usable),
         best_mm=measure.value,
         best_repetition=best.repetition,
-        note=note,
+        note=note or ("by the limits of the site's own controls" if by_site else None),
     )
 
 
-def _movement_level(task: Task, measure: Measure, size: float) -> tuple[Level | None, str | None]:
-    usual = _SENSED_BULGE_LIMITS_MM if measure.source == "depth" else LIMITS_MM[task]
-    limits = [limit * size for limit in usual]
+def _movement_level(measure: Measure, limits: list[float]) -> tuple[Level | None, str | None]:
     value, doubt = _value(measure), measure.uncertainty or 0
     if value < doubt and value + doubt > limits[2]:
         return None, "too uncertain to grade"

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from facemetry.core.calibration import Calibration, Camera
 from facemetry.core.errors import InputError
-from facemetry.core.tables import read_text
+from facemetry.core.table_files import read_text
 from facemetry.media.container import open_container
 from facemetry.media.track import titled
 

@@ -10,10 +10,8 @@ from typing import TypeVar
 import cv2
 from threadpoolctl import threadpool_limits
 
+from facemetry.core.progress import Progress
 from facemetry.tracking.tracker import Tracker
-
-Progress = Callable[[str, int, int], None]
-"""Called with a step's name, the parts of it that are done, and their number."""
 
 # Each worker holds a few seconds of face pictures, so their number bounds the memory.
 _MAX_WORKERS = 4

@@ -4,6 +4,8 @@ from base64 import b64encode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from facemetry.reporting.wording import percent, target_label
+
 _TEMPLATES = Environment(
     loader=PackageLoader("facemetry.reporting"),
     autoescape=True,
@@ -13,6 +15,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters["base64"] = lambda content: b64encode(content).decode()
 _TEMPLATES.filters["decimals"] = lambda value, places=1: f"{round(value, places) + 0.0:.{places}f}"
+_TEMPLATES.filters |= {"percent": percent, "target_label": target_label}
 
 
 def render(template: str, **values: object) -> str:

@@ -49,6 +49,11 @@ class Outputs:
                 with suppress(OSError):  # It goes only if it stayed empty.
                     folder.rmdir()
 
+    def write(self, folder: Path, files: dict[str, str]) -> None:
+        with self.replacing(folder) as scratch:
+            for name, text in files.items():
+                (scratch / name).write_bytes(text.encode(errors="replace"))
+
     def _swap_in(self, scratch: Path, folder: Path) -> None:
         """All old files leave before a new one arrives, so that two results are never mixed."""
         moves = [(folder / name, scratch / f"old-{name}") for name in self.names]

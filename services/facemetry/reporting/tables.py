@@ -11,7 +11,7 @@ from facemetry.features.matrix import all_features, feature_labels, feature_vect
 
 GRADE_COLUMNS = (
     "task", "side", "grade", "source", "provisional", "value_mm", "uncertainty_mm", "repetitions",
-    "best_mm", "best_repetition", "note", "value_source",
+    "best_mm", "best_repetition", "note", "value_source", "p1", "p2", "p3", "p4",
 )  # fmt: skip
 _CUE_COLUMNS = ("task", "repetition", "cue_s", "rest_s", "peak_s", "status", "reason")
 _LANDMARK_COLUMNS = (
@@ -26,7 +26,21 @@ def measures_csv(result: Result) -> str:
 
 
 def grade_rows(result: Result) -> list[list[object]]:
-    return [[getattr(grade, column) for column in GRADE_COLUMNS] for grade in result.grades]
+    """The rules' 14, and then those of a trained model."""
+    rows = [grade.model_dump() for grade in result.grades]
+    rows += [
+        {
+            "task": own.task,
+            "side": own.side,
+            "grade": own.value,
+            "source": "model",
+            "note": own.note,
+        }
+        | {f"p{grade}": chance for grade, chance in own.probabilities.items()}
+        for own in result.predictions
+        if own.task
+    ]
+    return [[row.get(column) for column in GRADE_COLUMNS] for row in rows]
 
 
 def grades_csv(result: Result) -> str:

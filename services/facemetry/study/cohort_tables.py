@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from facemetry.core.result import DISCLAIMER, MEASURE_COLUMNS, Result
 from facemetry.core.tasks import Task
+from facemetry.features.clinical import clinical_features, clinical_labels
 from facemetry.reporting.pages import render
 from facemetry.reporting.tables import GRADE_COLUMNS, Rows, csv_text, grade_rows
 from facemetry.study.change import CHANGE_COLUMNS, change_rows, in_order
@@ -57,6 +58,7 @@ def write_cohort(
         ("change", CHANGE_COLUMNS),
     ):
         append(f"{name}.csv", [(*_KEYS, *columns)])
+    append("clinical.csv", [("participant", "visit", *clinical_labels())])
     overview, matrix = Overview(problems), FeatureMatrix(folder, len(analysed))
     by_participant = defaultdict(list)
     for visit in visits:
@@ -72,6 +74,7 @@ def write_cohort(
             keys = [getattr(visit, key) for key in _KEYS]
             append("measures.csv", ([*keys, *row] for row in result.measure_rows()))
             append("grades.csv", ([*keys, *row] for row in grade_rows(result)))
+            append("clinical.csv", [[*keys[:2], *clinical_features(result).values()]])
             if visit is own[0]:
                 baseline = result
             else:

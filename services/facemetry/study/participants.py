@@ -6,28 +6,35 @@ from datetime import datetime
 from pathlib import Path
 
 from facemetry.core.errors import InputError
-from facemetry.core.tables import Row, plain_name, read_table
+from facemetry.core.people import (
+    PARTICIPANT,
+    PERSONAL,
+    VISIT,
+    age_of,
+    codes_of,
+    is_female,
+    is_total,
+    name_in,
+)
+from facemetry.core.tables import Row, read_table
 from facemetry.core.tasks import Task
 from facemetry.study.dates import day_comes_first, parse_date
 
-_REQUIRED = {"participant": {"participant_id", "id", "subject", "subject_id", "record_id", "tag"}}
-_OPTIONAL = {
-    "visit": {"visit_id", "session", "timepoint"},
-    "site": {"centre", "center"},
-    "group": {"arm", "cohort"},
-    "age": {"age_years"},
-    "gender": {"sex"},
-    "date": {"visit_date", "datetime"},
-    "recording": {"file", "video"},
-    "cues": {"cue_log"},
-    "task_order": {"cue_order"},
-    "tasks": set(),
-    "mirrored": set(),
-    "pupil_distance_mm": {"pupil_distance"},
-}
-_IS_FEMALE = {"female": True, "f": True, "woman": True, "male": False, "m": False, "man": False}
-_IS_FEMALE_OR_UNKNOWN = _IS_FEMALE | dict.fromkeys(("", "x", "other", "unknown", "na"))
-_MAX_NAME_CHARACTERS = 60
+_OPTIONAL = (
+    VISIT
+    | PERSONAL
+    | {
+        "site": {"centre", "center"},
+        "group": {"arm", "cohort"},
+        "date": {"visit_date", "datetime"},
+        "recording": {"file", "video"},
+        "cues": {"cue_log"},
+        "task_order": {"cue_order"},
+        "tasks": set(),
+        "mirrored": set(),
+        "pupil_distance_mm": {"pupil_distance"},
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,7 @@ class Visit:
 
 def read_participants(path: Path, folder: Path) -> list[Visit]:
     """Files that the table names are relative to `folder`."""
-    rows = read_table(path, _REQUIRED, _OPTIONAL)
+    rows = read_table(path, PARTICIPANT, _OPTIONAL)
     if not rows:
         raise InputError(f"{path.name} lists no participants.")
     day_first = day_comes_first([row.cells["date"] for row in rows])
@@ -58,10 +65,9 @@ def read_participants(path: Path, folder: Path) -> list[Visit]:
     spellings: dict[tuple[str, str], str] = {}
     for row in rows:
         cells = row.cells
-        if plain_name(cells["participant"]) == "total":
+        if is_total(row):
             continue
-        for column in ("participant", "visit"):
-            cells[column] = re.sub(r"^(\d+)[.,]0+$", r"\1", cells[column])  # A spreadsheet's "1.0".
+        cells["participant"], cells["visit"] = codes_of(row)
         for column in ("participant", "site", "group"):
             # "FSHD" and "fshd" are one group, under its first spelling.
             cells[column] = spellings.setdefault((column, cells[column].casefold()), cells[column])
@@ -74,16 +80,8 @@ def read_participants(path: Path, folder: Path) -> list[Visit]:
 def _visit(row: Row, folder: Path, day_first: bool | None) -> Visit:
     cells = row.cells
     cells["pupil_distance_mm"] = cells["pupil_distance_mm"].removesuffix("mm")
-    if not cells["participant"]:
-        raise row.error("the participant is empty.")
-    for column in ("participant", "visit", "site", "group"):
-        if "\N{REPLACEMENT CHARACTER}" in cells[column]:
-            raise row.error(f'{column} is not UTF-8 text. Save the table as "CSV UTF-8".')
-        if len(cells[column]) > _MAX_NAME_CHARACTERS:
-            raise row.error(f"{column} is longer than {_MAX_NAME_CHARACTERS} characters.")
-    age = row.number("age") if cells["age"].lower() not in ("", "na", "n/a", "nan") else None
-    if age is not None and not 0 <= age <= 125:
-        raise row.error(f"an age of {age:g} years is not possible.")
+    for column in ("site", "group"):
+        name_in(row, column)
     recording, cues = (
         folder / cells[c].replace("\\", "/") if cells[c] else None for c in ("recording", "cues")
     )
@@ -92,8 +90,8 @@ def _visit(row: Row, folder: Path, day_first: bool | None) -> Visit:
         visit=cells["visit"] or "1",
         site=cells["site"],
         group=cells["group"],
-        age=age,
-        female=_IS_FEMALE_OR_UNKNOWN[row.choice("gender", _IS_FEMALE_OR_UNKNOWN)],
+        age=age_of(row),
+        female=is_female(row),
         date=row.parsed("date", lambda text: parse_date(text, day_first)),
         recording=recording,
         cues=cues,

@@ -8,8 +8,8 @@ from pathlib import Path
 from joblib import Parallel, cpu_count, delayed
 
 from facemetry.core.errors import InputError
+from facemetry.core.progress import Progress
 from facemetry.core.tables import read_table
-from facemetry.pipeline.workers import Progress
 from facemetry.reporting.replacing import Outputs
 from facemetry.reporting.tables import csv_text
 from facemetry.study.cohort_tables import Overview, write_cohort
@@ -20,7 +20,7 @@ _PLAN_FILES = Outputs(("matches.csv", "missing.csv", "plan.json"))
 _STUDY_FILES = Outputs(
     (
         "measures.csv", "grades.csv", "change.csv", "features.csv", "features.parquet",
-        "quality.csv", "unmeasured.csv", "overview.html", "study.json",
+        "clinical.csv", "quality.csv", "unmeasured.csv", "overview.html", "study.json",
     )
 )  # fmt: skip
 
@@ -60,7 +60,7 @@ def run_study(
     _write_plan(plan, problems, out)
     with _STUDY_FILES.replacing(out) as scratch:
         overview = write_cohort(plan.visits, analysed, problems, out, scratch)
-        _write_marker(scratch / "study.json", analysed=len(analysed), problems=len(problems))
+        (scratch / "study.json").write_text(_marker(analysed=len(analysed), problems=len(problems)))
     return overview
 
 
@@ -89,18 +89,13 @@ def _write_plan(plan: Plan, problems: list[Problem], out: Path) -> None:
         for m in plan.matches
     ]
     header = ("file", "participant", "visit", "camera", "matched_by", "note")
-    with _PLAN_FILES.replacing(out) as scratch:
-        for name, rows in (
-            ("matches.csv", [header, *matches]),
-            ("missing.csv", [Problem._fields, *problems]),
-        ):
-            (scratch / name).write_text(csv_text(rows), "utf-8", errors="replace", newline="")
-        _write_marker(
-            scratch / "plan.json", visits=len(plan.visits), examinations=len(plan.examinations)
-        )
+    files = {
+        "matches.csv": csv_text([header, *matches]),
+        "missing.csv": csv_text([Problem._fields, *problems]),
+        "plan.json": _marker(visits=len(plan.visits), examinations=len(plan.examinations)),
+    }
+    _PLAN_FILES.write(out, files)
 
 
-def _write_marker(path: Path, **counts: int) -> None:
-    path.write_text(
-        json.dumps({"format_version": 1, "software_version": version("facemetry"), **counts})
-    )
+def _marker(**counts: int) -> str:
+    return json.dumps({"format_version": 1, "software_version": version("facemetry"), **counts})

@@ -7,7 +7,7 @@ name their cameras as any study's paths may.
 from dataclasses import replace
 from pathlib import Path
 
-from facemetry.core.tables import read_text
+from facemetry.core.table_files import read_text
 from facemetry.core.tasks import Task
 from facemetry.study.participants import Visit
 from facemetry.study.recordings import Recording, words_of

@@ -6,7 +6,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from facemetry.core.cues import Cue, LoggedCue
 from facemetry.core.errors import InputError
-from facemetry.core.tables import YES_NO, Row, names_by_alias, plain_name, read_table, read_text
+from facemetry.core.table_files import read_text
+from facemetry.core.tables import YES_NO, Row, names_by_alias, plain_name, read_table
 from facemetry.core.tasks import Task
 
 MAX_CUES = 1000

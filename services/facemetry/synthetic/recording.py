@@ -10,6 +10,7 @@ import numpy as np
 from facemetry.core.arrays import Floats, Pixels
 from facemetry.core.sides import Side
 from facemetry.core.tasks import TONE_DURATION_S, Task
+from facemetry.media.provenance import SYNTHETIC_COMMENT
 from facemetry.synthetic.face import draw_face
 from facemetry.synthetic.script import Script
 from facemetry.synthetic.skin import CANVAS
@@ -27,10 +28,13 @@ def frames(script: Script) -> Iterator[Pixels]:
         yield swayed(face, time_s)
 
 
-def swayed(face: Pixels, time_s: float) -> Pixels:
+def swayed(face: Pixels, time_s: float, shape: Floats | None = None) -> Pixels:
+    """`shape` is an affine map, applied first."""
     size = (CANVAS.width, CANVAS.height)
     sway = cv2.getRotationMatrix2D((size[0] / 2, size[1]), 1.5 * np.sin(0.9 * time_s), 1)
     sway[1, 2] += 4 * np.sin(0.6 * time_s)
+    if shape is not None:
+        sway = sway @ np.vstack([shape, (0, 0, 1)])
     return cv2.warpAffine(face, sway, size, borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -50,6 +54,7 @@ def write_video(
     path: Path, script: Script, progress: Callable[[int, int], None] | None = None
 ) -> None:
     with av.open(str(path), "w") as movie:
+        movie.metadata["comment"] = SYNTHETIC_COMMENT
         options = {"crf": "20", "preset": "superfast", "g": str(FRAME_RATE)}
         video = movie.add_stream("libx264", FRAME_RATE, options)
         video.width, video.height = CANVAS.width, CANVAS.height

@@ -1,0 +1,108 @@
+"""Running trials on this machine's cores or on a Dask cluster, and storing each as it ends."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import joblib
+from pydantic import ValidationError
+
+from facemetry.core.arrays import Floats
+from facemetry.core.errors import InputError
+from facemetry.core.progress import Progress
+from facemetry.evaluation.experiment import Experiment
+from facemetry.evaluation.trials import Outcome, Problem, Trial, run_trial
+
+Work = dict[str, tuple[Problem, Trial]]
+Outcomes = dict[tuple[str, Trial], Outcome]
+"""By the problem's name and the trial."""
+_CONNECT_TIMEOUT_S = 15
+
+
+def software() -> dict[str, str]:
+    return {name: version(name) for name in ("facemetry", "scikit-learn", "numpy")}
+
+
+def run_trials(
+    table: Floats,
+    problems: list[Problem],
+    trials: list[Trial],
+    store: Path,
+    experiment: Experiment,
+    progress: Progress | None,
+) -> Outcomes:
+    """A stored outcome is named by the hash of all that it depends on, so none can be stale."""
+    common = joblib.hash((table, software()), "sha1")
+    digests = [joblib.hash((common, vars(problem)), "sha1") for problem in problems]
+    work: Work = {
+        joblib.hash(f"{digest} {trial}", "sha1"): (problem, trial)
+        for problem, digest in zip(problems, digests, strict=True)
+        for trial in trials
+    }
+    done: dict[str, Outcome] = {}
+    for name in work:
+        with suppress(FileNotFoundError, ValidationError):  # A kill may have cut it short.
+            done[name] = Outcome.model_validate_json((store / f"{name}.json").read_bytes())
+    if pending := {name: job for name, job in work.items() if name not in done}:
+        scheduler, jobs = experiment.scheduler, experiment.jobs
+        results = (
+            _on_cluster(table, pending, scheduler) if scheduler else _here(table, pending, jobs)
+        )
+        for name, text in results:
+            _store(store / f"{name}.json", text)
+            done[name] = Outcome.model_validate_json(text)
+            if progress:
+                progress("Cross-validating", len(done), len(work))
+    return {(problem.name, trial): done[name] for name, (problem, trial) in work.items()}
+
+
+def _store(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    except OSError as error:
+        raise InputError(f"Cannot write to {path.parent}: {error.strerror}.") from error
+
+
+def _run(name: str, table: Floats, problem: Problem, trial: Trial) -> tuple[str, str]:
+    return name, run_trial(table, problem, trial).model_dump_json()
+
+
+def _here(table: Floats, work: Work, jobs: int | None) -> Iterator[tuple[str, str]]:
+    cores = min(jobs or joblib.cpu_count(), len(work))
+    calls = (joblib.delayed(_run)(name, table, *job) for name, job in work.items())
+    return joblib.Parallel(cores, return_as="generator_unordered")(calls)
+
+
+def _on_cluster(table: Floats, work: Work, address: str) -> Iterator[tuple[str, str]]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError('--scheduler needs Dask: pip install "facemetry[cluster]".') from None
+    try:
+        with distributed.Client(address, timeout=_CONNECT_TIMEOUT_S) as client:
+            client.wait_for_workers(1, timeout=20 * _CONNECT_TIMEOUT_S)
+            _check_workers(client.run(software, on_error="return"))
+            problems = {problem.name: problem for problem, _ in work.values()}
+            # On every worker, so that losing one loses no data.
+            shared, *own = client.scatter([table, *problems.values()], broadcast=True, hash=False)
+            sent = dict(zip(problems, own, strict=True))
+            futures = distributed.as_completed(
+                client.submit(_run, name, shared, sent[problem.name], trial, pure=False)
+                for name, (problem, trial) in work.items()
+            )
+            yield from (future.result() for future in futures)
+    except (OSError, distributed.CancelledError, distributed.KilledWorker) as error:
+        raise InputError(
+            f"The Dask cluster at {address} was not reached, or was lost ({type(error).__name__}). "
+            "Finished folds are kept: run the same command again."
+        ) from error
+
+
+def _check_workers(versions: dict[str, object]) -> None:
+    for worker, theirs in versions.items():
+        if theirs != software():
+            raise InputError(
+                f"The worker at {worker} needs the same versions as here: {software()}."
+            )

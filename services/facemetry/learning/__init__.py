@@ -1,0 +1,1 @@
+"""Estimators, the search among them, and the bundles that they travel in."""

@@ -1,0 +1,24 @@
+"""Telling the synthetic patient's recordings from real ones, by a comment in their files."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from facemetry.media.container import open_container
+from facemetry.media.photos import list_photos
+
+SYNTHETIC_COMMENT = "Synthetic face, drawn by Facemetry"
+
+
+def is_synthetic(recording: Path) -> bool:
+    if not recording.is_dir():
+        with open_container(recording) as container:
+            return container.metadata.get("comment") == SYNTHETIC_COMMENT
+    # Reading the photo will name whatever is wrong with it.
+    with (
+        suppress(OSError, Image.DecompressionBombError),
+        Image.open(list_photos(recording).rest, formats=("JPEG",)) as image,
+    ):
+        return image.info.get("comment") == SYNTHETIC_COMMENT.encode()
+    return False

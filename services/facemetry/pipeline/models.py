@@ -1,0 +1,59 @@
+"""Applying a site's bundles to a result."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from facemetry.core.errors import InputError
+from facemetry.core.result import BundleUse, Result
+from facemetry.features.clinical import clinical_features
+from facemetry.features.matrix import feature_labels, feature_vector
+from facemetry.grading.learnt import predict
+from facemetry.grading.rules import SiteLimits
+from facemetry.learning.bundle import NamedBundle
+
+
+def check_bundles(bundles: Sequence[NamedBundle], synthetic: bool) -> None:
+    for bundle in bundles:
+        if bundle.content.synthetic and not synthetic:
+            raise InputError(
+                f"{bundle.name} was trained on synthetic faces, and refuses a real recording."
+            )
+    parts = [
+        part
+        for content in (bundle.content for bundle in bundles)
+        for part in [*(model.target for model in content.models), *["norms"] * bool(content.norms)]
+    ]
+    if twice := next((part for part in parts if parts.count(part) > 1), None):
+        raise InputError(f"Two of the bundles hold {twice}. Give only one of them.")
+
+
+def site_limits(bundles: Sequence[NamedBundle]) -> SiteLimits:
+    return {(own.task, own.source): own.limits_mm for b in bundles for own in b.content.norms}
+
+
+def with_predictions(
+    result: Result, bundles: Sequence[NamedBundle], age: float | None, female: bool | None
+) -> Result:
+    few = clinical_features(result) | {"age": age}
+    vector = cache(lambda: feature_vector(result, age, female))
+
+    def value_of(name: str) -> float:
+        if name.lower() in few:
+            return np.nan if (value := few[name.lower()]) is None else value
+        return vector()[_places()[name]] if name in _places() else np.nan
+
+    predictions = []
+    for bundle in bundles:
+        for model in bundle.content.models:
+            rule = result.grade(model.task, model.side) if model.task and model.side else None
+            ungraded = rule.note if rule and rule.grade is None else None
+            predictions.append(predict(bundle, model, value_of, ungraded))
+    uses = [BundleUse(name=b.name, sha256=b.sha256, synthetic=b.content.synthetic) for b in bundles]
+    return result.model_copy(update={"bundles": uses, "predictions": predictions})
+
+
+@cache
+def _places() -> dict[str, int]:
+    return {label: place for place, label in enumerate(feature_labels())}

@@ -1,0 +1,1 @@
+"""Agreement, comparisons, reliability and the figures of a model."""
