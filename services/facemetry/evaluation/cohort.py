@@ -79,7 +79,7 @@ def _problem(cohort: Cohort, target: Target, columns: Columns, experiment: Exper
     blocks = (
         thesis_design(table, target.graded, experiment.levels)
         if experiment.grid == "thesis"
-        else default_design(table, target.graded)
+        else default_design(table, target.graded, len(known))
     )
     if not blocks:
         raise _UnlearnableError(f"No feature that {target.name} may use has a value.")

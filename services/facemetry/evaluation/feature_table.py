@@ -22,6 +22,7 @@ MAX_VALUES = 250_000_000
 _LARGEST = 1e18
 # A row number is no feature, and gives the label away in a table that is sorted by it.
 _ROW_NUMBER = re.compile(r"|unnamed: \d+|index|__index_level_\d+__", re.IGNORECASE)
+_REMARK = re.compile(r"notes?|remarks?|comments?|site|date|file|recording", re.IGNORECASE)
 _NO_FEATURE = re.compile(r"fshd|diagnosis|labels?|target|class|group|grade|outcome|.*_label", re.I)
 _Content = tuple[list[str], Iterator[tuple[Row, Floats]]]
 _WORDS = dict.fromkeys(UNKNOWN | {"other"}, "nan") | {
@@ -88,7 +89,8 @@ def _feature_places(path: Path, header: list[str], known: list[str]) -> list[int
     _check_size(path, 1, len(header))
     if label := next(filter(_NO_FEATURE.fullmatch, header), None):
         raise label_among_features(label, "is named like one")
-    return [n for n, name in enumerate(header) if not known[n] and not _ROW_NUMBER.fullmatch(name)]
+    ignored = (_ROW_NUMBER.fullmatch(name) or _REMARK.fullmatch(name) for name in header)
+    return [place for place, skip in enumerate(ignored) if not (skip or known[place])]
 
 
 def _check_size(path: Path, rows: int, columns: int) -> None:
@@ -130,8 +132,8 @@ def _numbers(row: Row, cells: list[str], names: list[str]) -> Floats:
             values.append(float(_WORDS.get(text, text)))
         except ValueError:
             raise row.error(
-                f"{name[:60]} is {cell[:40]!r}, which is not a number. Every column but "
-                "participant and visit is taken for a feature."
+                f"{name[:60]} is {cell[:40]!r}, which is not a number. Correct it, or remove "
+                "the column if it is no feature."
             ) from None
     return np.array(values)
 

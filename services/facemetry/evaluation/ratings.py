@@ -1,5 +1,6 @@
 """Reading experts' ratings: a row for each participant, rater, task and side."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -87,10 +88,9 @@ def diagnosis_in(row: Row, column: str) -> float:
 
 
 def _word(text: str) -> str:
-    # The sign stays, so that -1 is not taken for 1.
-    return "-" * text.startswith("-") + plain_name(text).removesuffix("_00").removesuffix(
-        "_0"
-    ).replace("_", "")
+    with suppress(ValueError):
+        return f"{float(text.replace(',', '.')):g}"
+    return plain_name(text).replace("_", "")
 
 
 def median_grades(grades: Floats) -> Floats:

@@ -66,7 +66,7 @@ class Columnwise:
         return [Block(CLINICAL, "", columns, (NO_SELECTION,), models)] if len(columns) else []
 
 
-def default_design(table: Columnwise, graded: bool) -> list[Block]:
+def default_design(table: Columnwise, graded: bool, rows: int) -> list[Block]:
     """The ordinal model for a table of clinical measures, and otherwise a sparse linear one."""
     if table.columns.block(CLINICAL, "2D+3D").all():
         return table.clinical()
@@ -75,7 +75,10 @@ def default_design(table: Columnwise, graded: bool) -> list[Block]:
         if graded
         else {"logistic": [{"C": strength} for strength in (0.01, 0.1, 1.0)]}
     )
-    columns, selection = table.of("all", "2D+3D"), "rl_0.01" if graded else "rlr_3"
+    # The thesis's settings, held to a few dozen features on more rows: a fit costs their cube.
+    alpha, strength = min(0.01, 4 / rows), np.clip(260 / rows, 0.65, 3)
+    selection = f"rl_{alpha:.2g}" if graded else f"rlr_{strength:.2g}"
+    columns = table.of("all", "2D+3D")
     return [Block("all", "2D+3D", columns, (selection,), models, 0, 50)] if len(columns) else []
 
 
