@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,26 @@ class Reference:
     def depth_videos(self) -> list[Path]:
         options = ("--camera=kinect", "--repeats=1", "--pause=2")
         return self._render_all("rgbd-video", self.portraits[:3:2], 4000, *options)
+
+    def action_units(self, weakness: str) -> list[Path]:
+        chosen = self.portraits[::2] if weakness == "none" else self.portraits[1:10:4]
+        options = ("--action-units", f"--weakness={weakness}", "--repeats=1", "--pause=1")
+        return self._render_all(f"units-{weakness}", chosen, 5000, *options)
+
+    def of_split(self, split: str) -> "Reference":
+        return replace(self, split=split)
+
+    def peer_tracking_s(self, recording: Path) -> float:
+        """It prints that time first, and then fails to score anything but the seven tasks."""
+        command = [
+            self.peer_python,
+            "-B",
+            self.folder / "phantom/peer.py",
+            recording,
+            self.cache / "timed-peer",
+        ]
+        said = subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout
+        return float(said.split()[0])
 
     def full_examination(self) -> Path:
         return self._render_all("full", self.portraits[6:7], 2000)[0]

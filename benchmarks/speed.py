@@ -57,8 +57,7 @@ def main() -> None:
     timed("demo", FACEMETRY, "demo", "--out", cache / "demo")
     ours_s = analyze("full examination, cue tones", video)
     if reference.peer_python:
-        said = reference.script("peer.py", full, cache / "timed-peer", python=reference.peer_python)
-        peer_s = float(said.split()[0])
+        peer_s = reference.peer_tracking_s(full)
         print(f"{'the peer, tracking alone':44} {peer_s:7.2f} s, {peer_s / ours_s:.1f} times ours")
     timed("full examination, from Python", sys.executable, "-c", CALL, video)
     analyze("full examination, no cues", repeated(video, cache / "silent.mp4", 1, sound=False))

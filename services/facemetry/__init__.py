@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from facemetry.core.result import Result
     from facemetry.core.sides import Side
     from facemetry.core.tasks import Task
+    from facemetry.evaluation.action_training import train_actions
     from facemetry.evaluation.evaluating import evaluate
     from facemetry.evaluation.experiment import Experiment
     from facemetry.evaluation.norms import fit_norms
@@ -16,8 +17,12 @@ if TYPE_CHECKING:
     from facemetry.evaluation.retest import reliability
     from facemetry.evaluation.training import train
     from facemetry.features.matrix import feature_labels, feature_vector
+    from facemetry.pipeline.affect import affect
     from facemetry.pipeline.analysis import analyze
+    from facemetry.pipeline.coding import code_actions
+    from facemetry.reporting.actions import save_actions
     from facemetry.reporting.folder import save
+    from facemetry.study.affect import run_affect_study
     from facemetry.study.running import run_study
 
 __all__ = [
@@ -27,17 +32,22 @@ __all__ = [
     "Result",
     "Side",
     "Task",
+    "affect",
     "agreement",
     "analyze",
+    "code_actions",
     "evaluate",
     "feature_labels",
     "feature_vector",
     "fit_norms",
     "reliability",
+    "run_affect_study",
     "run_study",
     "save",
+    "save_actions",
     "select_labels",
     "train",
+    "train_actions",
 ]
 
 # Loaded on first use, so that `facemetry --help` does not wait for the numerical libraries.
@@ -58,6 +68,11 @@ _HOMES = {
     "fit_norms": "evaluation.norms",
     "agreement": "evaluation.raters",
     "reliability": "evaluation.retest",
+    "code_actions": "pipeline.coding",
+    "save_actions": "reporting.actions",
+    "affect": "pipeline.affect",
+    "train_actions": "evaluation.action_training",
+    "run_affect_study": "study.affect",
     "save": "reporting.folder",
 }
 

@@ -15,7 +15,12 @@ from facemetry.evaluation.ratings import median_grades
 
 
 def titled(table, path):
-    text = table.assign(notes="seen twice").rename(columns=str.upper).to_csv(index=False, sep="\t").replace("\n", "\r\n\r\n")
+    text = (
+        table.assign(notes="seen twice")
+        .rename(columns=str.upper)
+        .to_csv(index=False, sep="\t")
+        .replace("\n", "\r\n\r\n")
+    )
     path.write_bytes(f"\ufeffParticipant\tdata of 2026\r\n{text}".encode())
 
 

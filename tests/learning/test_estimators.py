@@ -6,6 +6,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import facemetry
 from facemetry.learning.blocks import FeatureBlock
+from facemetry.learning.boosting import GentleBoost
 from facemetry.learning.design import make_selector
 from facemetry.learning.models import CLASSIFIERS, REGRESSORS, Fit, make_model, thesis_grid
 from facemetry.learning.ordinal import OrdinalRegression
@@ -21,6 +22,7 @@ ESTIMATORS = [
     RandomizedLogisticRegression(n_resampling=5),
     Oversampled(Ridge(0.01)),
     OrdinalRegression(),
+    GentleBoost(10),
 ]
 
 
@@ -137,3 +139,12 @@ def test_a_grown_forest_is_the_forest_of_its_size():
     *_, grown = Fit.each("forest", settings := thesis_grid("forest")[:3], table[:30], y[:30], 5)
     fresh = make_model("forest", settings[-1], 5).fit(table[:30], y[:30])
     np.testing.assert_array_equal(grown.scores(table), fresh.predict_proba(table)[:, 1])
+
+
+def test_gentle_boost_takes_the_published_steps():
+    table, y = np.array([[0.0], [0], [0], [0], [1], [1]]), np.array([0, 0, 0, 1, 1, 1])
+    # The first stump has the means of ±1. The second has them under the weights exp(-y F).
+    second = (np.exp(0.5) - 3 * np.exp(-0.5)) / (np.exp(0.5) + 3 * np.exp(-0.5))
+    found = GentleBoost(2).fit(table, y).decision_function([[0], [1]])
+    assert found == pytest.approx([-0.5 + second, 2])
+    assert GentleBoost(30).fit(table, y).predict_proba([[0]])[0, 1] == pytest.approx(0.25, abs=1e-3)

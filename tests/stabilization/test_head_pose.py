@@ -10,7 +10,7 @@ from facemetry.core.faces import SkinMatch
 from facemetry.core.landmarks import HALF, middle
 from facemetry.core.movement import main_measure
 from facemetry.stabilization.head_model import HeadModel, roughly_on
-from facemetry.stabilization.skin_pose import settle
+from facemetry.stabilization.skin_pose import settle, still_points
 from facemetry.synthetic.face import draw_face
 
 
@@ -34,7 +34,7 @@ def test_a_nod_or_turn_is_not_read_as_movement(face, turn):
     jitter = np.random.default_rng(0).normal(0, 1.5, (478, 3))
     rough = roughly_on(rest, replace(face, mesh_px=pose.to_mesh(rest.points_mm) + jitter))
     skin = SkinMatch(pose.to_image(skin_mm), np.ones(478), np.ones(478))
-    peak = settle(rest, rough, skin, Task.RAISE_EYEBROWS)
+    peak = settle(rest, rough, skin, still_points(Task.RAISE_EYEBROWS))
     lifts = [
         main_measure(Task.RAISE_EYEBROWS, side, rest.points_mm, peak.points_mm) for side in Side
     ]

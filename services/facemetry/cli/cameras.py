@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from facemetry.cli.options import Out
+
 
 class Method(StrEnum):
     CUES = "cues"
@@ -16,7 +18,6 @@ Videos = Annotated[
     list[Path],
     typer.Argument(metavar="VIDEO...", help="One for each camera.", exists=True, dir_okay=False),
 ]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 Log = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The cue log, whose clock is the reference.")
 ]

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from facemetry.cli.actions import affect, facs, facs_train
 from facemetry.cli.cameras import cut, sync
 from facemetry.cli.models import evaluate, norms, train
+from facemetry.cli.options import Mirrored, Out, Synthetic
 from facemetry.cli.statistics import agreement, reliability
 from facemetry.cli.study import study, synthetic_cohort
 
@@ -17,7 +19,6 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, and those may hold patient data.
     pretty_exceptions_enable=False,
 )
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the report and the tables.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,14 +56,7 @@ def analyze(
         Path | None,
         typer.Option(metavar="FILE", help="A CSV log with the columns task and time_s."),
     ] = None,
-    mirrored: Annotated[
-        bool | None,
-        typer.Option(
-            "--mirrored/--not-mirrored",
-            help="Whether the picture shows the patient as a mirror does, like some selfies. "
-            "By default it is taken not to.",
-        ),
-    ] = None,
+    mirrored: Mirrored = None,
     tasks: Annotated[
         list[str] | None,
         typer.Option(
@@ -99,9 +93,7 @@ def analyze(
     female: Annotated[
         bool | None, typer.Option("--female/--male", help="For a model that needs it.")
     ] = None,
-    synthetic: Annotated[
-        bool, typer.Option("--synthetic", help="The face is a phantom's, and not a person's.")
-    ] = False,
+    synthetic: Synthetic = False,
 ) -> None:
     """Measure and grade the seven tasks in a recording.
 
@@ -160,5 +152,18 @@ def demo(out: Out = Path("facemetry-demo")) -> None:
     run_demo(out)
 
 
-for command in (sync, cut, study, synthetic_cohort, evaluate, train, norms, agreement, reliability):
+for command in (
+    sync,
+    cut,
+    study,
+    synthetic_cohort,
+    evaluate,
+    train,
+    norms,
+    agreement,
+    reliability,
+    facs,
+    facs_train,
+    affect,
+):
     app.command()(command)

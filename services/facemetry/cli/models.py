@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from facemetry.cli.options import Jobs, Out, Synthetic
 from facemetry.evaluation.experiment import Experiment
 
 
@@ -25,7 +26,6 @@ Features = Annotated[
         metavar="FEATURES...", help="A folder that study wrote, or CSV, Excel or Parquet tables."
     ),
 ]
-Out = Annotated[Path, _option("DIR", "The folder to write to.")]
 Labels = Annotated[
     Path | None, _option("FILE", "The columns participant and fshd; also age, gender.")
 ]
@@ -41,10 +41,6 @@ Permutations = Annotated[int, _option("N", "Reruns with swapped labels, for a p-
 Seed = Annotated[int, _option("N", "For the splits and all else that is random.")]
 Collapse = Annotated[bool, typer.Option("--collapse", help="Merge grades 1 and 2.")]
 Drop = Annotated[bool, typer.Option("--drop-unmatched", help="Leave out what one table lacks.")]
-Synthetic = Annotated[bool, typer.Option("--synthetic", help="The faces are phantoms.")]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Cores to use. By default, all.")
-]
 Scheduler = Annotated[str | None, _option("ADDRESS", "A Dask scheduler to run the folds on.")]
 
 

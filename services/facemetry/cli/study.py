@@ -1,9 +1,17 @@
 """`facemetry study`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from facemetry.cli.options import Jobs
+
+
+class Protocol(StrEnum):
+    TASKS = "tasks"
+    AFFECT = "affect"
 
 
 def study(
@@ -27,8 +35,13 @@ def study(
         ),
     ] = False,
     clips: Annotated[bool, typer.Option(help="Cut each camera's video into repetitions.")] = True,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Cores to use. By default, all.")
+    jobs: Jobs = None,
+    protocol: Annotated[
+        Protocol, typer.Option(help="The seven tasks, or emotions after Hamm et al. 2011.")
+    ] = Protocol.TASKS,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="BUNDLE", help="For the affect protocol: from facs-train."),
     ] = None,
 ) -> None:
     """Analyse a cohort, and write its measures, grades, features and quality overview.
@@ -39,7 +52,13 @@ def study(
     Examples:
       facemetry study recordings --participants visits.csv --out cohort --dry-run
       facemetry study recordings --participants visits.csv --out cohort --accept-matches
+      facemetry study recordings --participants sessions.csv --protocol affect --out affect
     """
+    if (dry_run or accept_matches) if protocol is Protocol.AFFECT else model:
+        raise typer.BadParameter("--model is for the affect protocol, and matching for the tasks.")
+    if protocol is Protocol.AFFECT:
+        _affect_study(folder, participants, out, model, jobs)
+        return
     from facemetry.cli.console import running
     from facemetry.study.running import run_study
 
@@ -60,6 +79,23 @@ def study(
     typer.echo(
         f"See {typer.format_filename(out / ('matches.csv' if dry_run else 'overview.html'))}"
     )
+
+
+def _affect_study(
+    folder: Path, table: Path | None, out: Path, model: Path | None, jobs: int | None
+) -> None:
+    from facemetry.cli.console import running
+    from facemetry.study.affect import run_affect_study
+
+    if folder.is_file():
+        folder, table = folder.parent, folder
+    with running() as progress:
+        table = table or folder / "participants.csv"
+        found = run_affect_study(
+            table, out, folder=folder, model=model, jobs=jobs, progress=progress
+        )
+    typer.echo(f"Missing or unusable, as listed in missing.csv: {len(found['problems'])}")
+    typer.echo(f"See {typer.format_filename(out / 'overview.html')}")
 
 
 def synthetic_cohort(

@@ -9,6 +9,7 @@ from facemetry.core.sides import Side
 
 IRIS_MM = 11.7
 """The mean width of the cornea, which varies by 3.6% between people."""
+USUAL_PUPIL_DISTANCE_MM = 63.0
 MESH_POINTS = 478
 SKIN_POINTS = 468
 """The points after these outline the irises."""

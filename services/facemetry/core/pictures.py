@@ -40,6 +40,12 @@ class Picture:
         merged = cv2.merge(views) if len(views) > 1 else views[0]
         return self.to_rgb(merged) if self.to_rgb else merged
 
+    def glimpse(self, area: Square, pixels: int) -> Floats:
+        """An area's brightness, in the units that it is stored in."""
+        to_first = self.image_to_stored @ area.view_to_image(pixels)
+        view = _warp(self.planes[0], to_first, pixels, pixels)
+        return (view[..., 1] if view.ndim > 2 else view).astype(np.float32)
+
     def cropped(self, area: Square, max_px: int) -> "Picture":
         """A copy of the pixels in an area, unconverted, so that the whole frame can be freed."""
         first = np.array(self.planes[0].shape[1::-1])

@@ -129,6 +129,8 @@ def open_table(
             if not found:
                 raise broken or InputError(
                     f"{path.name} has no header row with the columns {' and '.join(required)}."
+                    if required
+                    else f"{path.name} has no header row with the columns that it needs."
                 )
             if is_workbook(path) and len(found) > 1:
                 sheets = " and ".join(list(found)[:2])
@@ -151,7 +153,7 @@ def read_table(
 
 
 def names_by_alias(columns: Names) -> dict[str, str]:
-    aliases = {alias: name for name, aliases in columns.items() for alias in aliases}
+    aliases = {alias: name for name, own in columns.items() for alias in own}
     return aliases | {name: name for name in columns}
 
 
@@ -168,7 +170,7 @@ def _from_header(
     for place, line in enumerate(islice(lines, _MAX_TITLE_ROWS)):
         top.append(line)
         known = [names.get(plain_name(cell), "") for cell in line[1]]
-        if required <= set(known):
+        if any(known) and required <= set(known):
             fitting[place] = known
             if sum(map(bool, line[1])) > _TOO_WIDE_FOR_A_TITLE:
                 break

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from facemetry.core.errors import InputError
+from facemetry.core.landmarks import USUAL_PUPIL_DISTANCE_MM
 from facemetry.core.people import PARTICIPANT, VISIT, folded
 from facemetry.core.result import Result, Source
 from facemetry.core.sides import Side
@@ -18,7 +19,7 @@ from facemetry.evaluation.experiment import Place
 from facemetry.evaluation.keys import Key
 from facemetry.evaluation.labels import FSHD, read_labels
 from facemetry.evaluation.training import BUNDLE_FILES, write_bundle
-from facemetry.grading.rules import LIMITS_MM, USUAL_PUPIL_DISTANCE_MM, usual_limits
+from facemetry.grading.rules import LIMITS_MM, usual_limits
 from facemetry.learning.bundle import Bundle, Limits
 
 LEAST_CONTROLS = 20

@@ -3,6 +3,7 @@
 from statistics import median
 from typing import Literal
 
+from facemetry.core.landmarks import USUAL_PUPIL_DISTANCE_MM
 from facemetry.core.result import Grade, Measure, Repetition, Source
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -10,7 +11,6 @@ from facemetry.core.tasks import Task
 Level = Literal[1, 2, 3, 4]
 SiteLimits = dict[tuple[Task, Source], tuple[float, float, float]]
 
-USUAL_PUPIL_DISTANCE_MM = 63.0
 LIMITS_MM = {
     Task.RAISE_EYEBROWS: (1.0, 3.3, 5.8),
     Task.FROWN: (0.7, 1.4, 2.2),

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, NonNegativeInt, ValidationError, model_validator
 
 from facemetry.core.arrays import Floats
 from facemetry.core.errors import InputError
-from facemetry.core.result import Record
+from facemetry.core.result import BundleUse, Record
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.learning.predictors import Predictor, class_probabilities, standardised
+from facemetry.learning.predictors import Predictor, Stumps, class_probabilities, standardised
 
 BUNDLE_FILE = "bundle.json"
 MAX_BYTES = 200_000_000
@@ -85,6 +85,14 @@ class Limits(Record):
         return self
 
 
+class ActionModel(Record):
+    """It judges half a face: the lengths of its edges, and then its texture."""
+
+    template_mm: list[tuple[float, float]]
+    edges: list[tuple[NonNegativeInt, NonNegativeInt]] = Field(max_length=1000)
+    units: dict[str, Stumps] = Field(min_length=1)
+
+
 class Bundle(Record):
     format_version: Literal[1] = 1
     software_version: str
@@ -94,6 +102,7 @@ class Bundle(Record):
     """Grade 2 stands for grades 1 and 2."""
     models: list[Model] = []
     norms: list[Limits] = []
+    actions: ActionModel | None = None
     card: dict[str, Any]
 
 
@@ -102,6 +111,10 @@ class NamedBundle:
     name: str
     sha256: str
     content: Bundle
+
+    @property
+    def use(self) -> BundleUse:
+        return BundleUse(name=self.name, sha256=self.sha256, synthetic=self.content.synthetic)
 
 
 def load_bundle(path: str | os.PathLike[str]) -> NamedBundle:

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, NonNegativeInt, model_validator
 
 from facemetry.core.arrays import Floats
 from facemetry.core.result import Record
@@ -97,6 +97,22 @@ class Forest(Record):
         return np.array([[leaf(tree, row) for tree in self.trees] for row in table.tolist()]).mean(
             1
         )
+
+
+class Stumps(Record):
+    """Each is a column, a limit, and what it adds at or below that limit and above it."""
+
+    stumps: list[tuple[NonNegativeInt, float, float, float]] = Field(
+        min_length=1, max_length=10_000
+    )
+
+    def scores(self, table: Floats) -> Floats:
+        """Half the log odds."""
+        columns, limits, below, above = np.array(self.stumps).T
+        return (table[:, columns.astype(int)] > limits) @ (above - below) + below.sum()
+
+    def probabilities(self, table: Floats) -> Floats:
+        return (1 + np.tanh(self.scores(table))) / 2
 
 
 Predictor = Annotated[Linear | Kernel | Neighbours | Forest, Field(discriminator="kind")]

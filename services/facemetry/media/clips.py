@@ -1,13 +1,15 @@
-"""Writing some of a video's frames as a clip of their own."""
+"""Writing clips: some of a video's frames, or pictures."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import OutputContainer
 from av.sidedata.sidedata import Type as SideData
 
-from facemetry.core.arrays import Indices
+from facemetry.core.arrays import Indices, Pixels
 from facemetry.media.track import Track
 
 _TICK = Fraction(1, 90_000)
@@ -17,13 +19,10 @@ def write_clip(video: Track, frames: Indices, path: Path) -> int:
     """Encoded anew, as a copy could begin only at a key frame. Returns the frames written."""
     first, written = video.first_frame, 0
     with av.open(str(path), "w", format="mp4") as clip:
-        rate = Fraction(video.frame_rate_hz or 30).limit_denominator(1001)
-        stream = clip.add_stream("libx264", rate, {"crf": "18", "preset": "superfast"})
-        stream.width, stream.height = (side - side % 2 for side in video.stored_size)
+        stream = _add_stream(clip, video.stored_size, video.frame_rate_hz)
         deep = first.format.components[0].bits > 8
         stream.pix_fmt = "yuv420p10le" if deep else "yuv420p"
         context = stream.codec_context
-        context.time_base = _TICK
         context.sample_aspect_ratio = Fraction(video.pixel_aspect).limit_denominator(1000)
         if not first.format.is_rgb:
             for colour in ("colorspace", "color_range", "color_trc", "color_primaries"):
@@ -38,3 +37,29 @@ def write_clip(video: Track, frames: Indices, path: Path) -> int:
             written += 1
         clip.mux(stream.encode())
     return written
+
+
+def write_pictures(
+    pictures: Iterable[tuple[float, Pixels]],
+    size: tuple[int, int],
+    rate_hz: float | None,
+    path: Path,
+) -> None:
+    """RGB, each with its time in seconds."""
+    with av.open(str(path), "w", format="mp4") as clip:
+        stream = _add_stream(clip, size, rate_hz)
+        for time_s, rgb in pictures:
+            frame = av.VideoFrame.from_ndarray(rgb, "rgb24")
+            frame.pts, frame.time_base = round(time_s / _TICK), _TICK
+            clip.mux(stream.encode(frame))
+        clip.mux(stream.encode())
+
+
+def _add_stream(
+    clip: OutputContainer, size: tuple[int, int], rate_hz: float | None
+) -> av.VideoStream:
+    rate = Fraction(rate_hz or 30).limit_denominator(1001)
+    stream = clip.add_stream("libx264", rate, {"crf": "18", "preset": "superfast"})
+    stream.width, stream.height = (side - side % 2 for side in size)
+    stream.codec_context.time_base = _TICK
+    return stream

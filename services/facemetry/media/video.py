@@ -40,6 +40,10 @@ class Video(Track):
         order = np.lexsort((-self.index.size_bytes[first:last], cells))
         return first + order[np.unique(cells[order], return_index=True)[1]]
 
+    def all_frames(self, span_s: Span) -> Indices:
+        """Both ends included."""
+        return np.flatnonzero((self.times_s > span_s[0] - 1e-6) & (self.times_s < span_s[1] + 1e-6))
+
     def quick_frames(self, near_s: Floats) -> Indices:
         """Frames near some times: key frames, which decode alone, where there are enough."""
         wanted = np.searchsorted(self.times_s, near_s).clip(max=len(self.times_s) - 1)

@@ -15,6 +15,8 @@ from facemetry.core.tasks import Task
 from facemetry.media.video import Video
 from facemetry.pipeline.expression import align
 from facemetry.pipeline.subject import Subject
+from facemetry.stabilization.skin_pose import still_points
+from facemetry.tracking.mesh_network import Mesh
 from facemetry.tracking.tracker import Tracker
 
 _RATE_HZ = 15
@@ -32,6 +34,25 @@ class Sample:
     yaw_pitch_deg: Floats
 
 
+class Follower:
+    """Keeps to the patient from one frame to the next."""
+
+    def __init__(self, subject: Subject, start_s: float, tracker: Tracker) -> None:
+        self._subject, self._tracker = subject, tracker
+        self.square, self._person = subject.square_near(start_s), subject.person
+        self._lost_s = -np.inf
+
+    def find(self, time_s: float, picture: Picture) -> Mesh | None:
+        # Searching a whole picture is slow, so a lost face is not looked for in every frame.
+        search = abs(time_s - self._lost_s) > _RETRY_S
+        mesh = self._tracker.follow(picture, self._person, self.square, search)
+        if mesh:
+            self.square, self._person = mesh.square, self._subject.person.remembering(mesh)
+        elif search:
+            self._lost_s = time_s
+        return mesh
+
+
 def follow(
     video: Video,
     span_s: Span,
@@ -39,22 +60,15 @@ def follow(
     task: Task | None,
     tracker: Tracker,
 ) -> Iterator[tuple[Sample, Picture]]:
-    square, person, lost_s = subject.square_near(span_s[0]), subject.person, -np.inf
+    follower = Follower(subject, span_s[0], tracker)
     for frame, picture in video.pictures(video.frames_between(*span_s, _RATE_HZ)):
         time_s = float(video.times_s[frame])
-        # Searching a whole picture is slow, so a lost face is not looked for in every frame.
-        search = time_s - lost_s > _RETRY_S
-        mesh = tracker.follow(picture, person, square, search)
-        if mesh is None:
-            lost_s = time_s if search else lost_s
-            yield (
-                Sample(time_s, None, np.full((MESH_POINTS, 3), np.nan), np.full(2, np.nan)),
-                picture,
-            )
-            continue
-        square, person = mesh.square, subject.person.remembering(mesh)
-        face, _ = align(subject.reference, TrackedFace(mesh.seen, mesh.points), task)
-        yield Sample(time_s, square, face.points_mm, face.pose.yaw_pitch_deg), picture
+        sample = Sample(time_s, None, np.full((MESH_POINTS, 3), np.nan), np.full(2, np.nan))
+        if mesh := follower.find(time_s, picture):
+            tracked = TrackedFace(mesh.seen, mesh.points)
+            face, _ = align(subject.reference, tracked, still_points(task))
+            sample = Sample(time_s, mesh.square, face.points_mm, face.pose.yaw_pitch_deg)
+        yield sample, picture
 
 
 def motion_of(samples: list[Sample]) -> Motion:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from facemetry.core.errors import InputError
-from facemetry.core.result import BundleUse, Result
+from facemetry.core.result import Result
 from facemetry.features.clinical import clinical_features
 from facemetry.features.matrix import feature_labels, feature_vector
 from facemetry.grading.learnt import predict
@@ -14,12 +14,18 @@ from facemetry.grading.rules import SiteLimits
 from facemetry.learning.bundle import NamedBundle
 
 
+def check_provenance(bundle: NamedBundle, synthetic: bool) -> None:
+    if bundle.content.synthetic and not synthetic:
+        raise InputError(
+            f"{bundle.name} was trained on synthetic faces, and refuses a real recording."
+        )
+
+
 def check_bundles(bundles: Sequence[NamedBundle], synthetic: bool) -> None:
     for bundle in bundles:
-        if bundle.content.synthetic and not synthetic:
-            raise InputError(
-                f"{bundle.name} was trained on synthetic faces, and refuses a real recording."
-            )
+        check_provenance(bundle, synthetic)
+        if not (bundle.content.models or bundle.content.norms):
+            raise InputError(f"{bundle.name} holds no graders or limits. Is it for facemetry facs?")
     parts = [
         part
         for content in (bundle.content for bundle in bundles)
@@ -50,7 +56,7 @@ def with_predictions(
             rule = result.grade(model.task, model.side) if model.task and model.side else None
             ungraded = rule.note if rule and rule.grade is None else None
             predictions.append(predict(bundle, model, value_of, ungraded))
-    uses = [BundleUse(name=b.name, sha256=b.sha256, synthetic=b.content.synthetic) for b in bundles]
+    uses = [bundle.use for bundle in bundles]
     return result.model_copy(update={"bundles": uses, "predictions": predictions})
 
 

@@ -37,7 +37,7 @@ def examine_photos(
     if absent := marks.keys() - photos.peaks.keys():
         raise InputError("There are landmarks, but no photo, of {} {}.".format(*min(absent)))
     rest_picture = read_photo(photos.rest, options.mirrored)
-    subject = _meet_at_rest(photos.rest, rest_picture, options, workers)
+    subject = meet_at_rest(photos.rest, rest_picture, options.pupil_distance_mm, workers)
     rest_depth = read_depth_photo(photos.rest, rest_picture, calibration)
 
     def look(path: Path) -> Sighting | str:
@@ -88,11 +88,13 @@ def examine_photos(
     return Findings(subject, "photos", repetitions, checks)
 
 
-def _meet_at_rest(path: Path, picture: Picture, options: Options, workers: Workers) -> Subject:
+def meet_at_rest(
+    path: Path, picture: Picture, pupil_distance_mm: float | None, workers: Workers
+) -> Subject:
     faces = faces_in(picture, None, workers)
     if not faces:
         raise InputError(f"No face was found in {path.name}.")
-    subject = meet({0: faces}, picture.size, options.pupil_distance_mm, workers)
+    subject = meet({0: faces}, picture.size, pupil_distance_mm, workers)
     if np.linalg.norm(subject.reference.pose.yaw_pitch_deg) > MAX_TURN_DEG:
         raise InputError(f"The face in {path.name} is turned away from the camera.")
     return subject

@@ -38,7 +38,7 @@ def with_sensed_scale(subject: Subject, sightings: Iterable[Sighting]) -> Subjec
         sizes.append(sensed_size(frames, frontal))
         # Two recordings of one person in one chair differ only in how the head sways.
         first = first or frontal
-        settled = align(first, face, None)[0]
+        settled = align(first, face, still_points(None))[0]
         still_mm = on_relief(first, still_points(Task.SHOW_TEETH))
         if shape := SensorFrame.of(settled, look_up(frames, settled), still_mm):
             shapes.append(shape)

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from facemetry.core.arrays import Floats, Indices
 from facemetry.core.errors import InputError
 from facemetry.core.faces import TrackedFace
 from facemetry.core.frontal import COARSE_GRID, FrontalFace
 from facemetry.core.geometry import Square
+from facemetry.core.movement import Span
 from facemetry.core.pictures import Picture
 from facemetry.core.result import Scale
 from facemetry.media.video import Video
@@ -16,6 +18,7 @@ from facemetry.pipeline.expression import align
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.neutral import most_neutral, unlike_rest
 from facemetry.stabilization.head_model import HeadModel, own_points
+from facemetry.stabilization.skin_pose import still_points
 from facemetry.tracking.mesh_network import Mesh
 from facemetry.tracking.patient import choose_patient
 from facemetry.tracking.tracker import Person
@@ -53,11 +56,23 @@ def survey_video(
     times_s = np.linspace(0, video.duration_s, _GLANCES)
     if len(cue_times_s) >= _MIN_GLANCES_WITH_FACE:
         times_s = np.quantile(cue_times_s, np.linspace(0, 1, _GLANCES // 2), method="nearest")
-    frames = video.quick_frames(np.unique(times_s))
+    return survey_span(video, (0, video.duration_s), times_s, pupil_distance_mm, workers)
+
+
+def survey_span(
+    video: Video, span_s: Span, times_s: Floats, pupil_distance_mm: float | None, workers: Workers
+) -> Subject:
+    """From glances near `times_s`, and more across the span where those show too little."""
+    within = video.all_frames(span_s)
+
+    def frames_near(moments_s: Floats) -> Indices:
+        return np.unique(video.quick_frames(moments_s).clip(within[0], within[-1]))
+
+    frames = frames_near(np.unique(times_s))
     glances = _glance(video, frames.tolist(), workers)
-    if len(glances) < _MIN_GLANCES_WITH_FACE and len(frames) < len(video.times_s):
-        count = int(np.clip(video.duration_s, _GLANCES, _MAX_GLANCES))
-        more = video.quick_frames(np.linspace(0, video.duration_s, 2 * count + 1)[1::2])
+    if len(glances) < _MIN_GLANCES_WITH_FACE and len(frames) < len(within):
+        count = int(np.clip(span_s[1] - span_s[0], _GLANCES, _MAX_GLANCES))
+        more = frames_near(np.linspace(*span_s, 2 * count + 1)[1::2])
         glances |= _glance(video, np.setdiff1d(more, frames).tolist(), workers)
     if not glances:
         raise InputError(f"No face was found in {video.path.name}.")
@@ -128,5 +143,7 @@ def _neutral(faces: list[TrackedFace], workers: Workers) -> int:
     likely = faces[int(unlike_rest(np.array(points), angles).argmin())]
     # The mesh alone can miss a raised brow, so the faces are compared by their skin.
     rest = HeadModel.fit([likely], None).at_rest(likely, COARSE_GRID)
-    aligned = workers.pool.map(lambda face: align(rest, face, None)[0].points_mm, faces)
+    aligned = workers.pool.map(
+        lambda face: align(rest, face, still_points(None))[0].points_mm, faces
+    )
     return most_neutral(np.array(list(aligned)), angles)

@@ -57,12 +57,12 @@ def chart_of(repetitions: list[Repetition]) -> Chart | None:
     return Chart(
         lines,
         [(side, x(peak[0]), y(peak[1])) for side, _, _, peak in series],
-        [(x(tick), f"{tick:g}") for tick in _ticks(*x_range)],
-        [(y(tick), f"{tick:g}") for tick in _ticks(*y_range)],
+        [(x(tick), f"{tick:g}") for tick in ticks(*x_range)],
+        [(y(tick), f"{tick:g}") for tick in ticks(*y_range)],
         "seconds after the cue" if cued else "seconds from the peak",
     )
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    step = next((step for step in (0.5, 1, 2, 5, 10) if (high - low) / step < 7), 50)
+def ticks(low: float, high: float) -> list[float]:
+    step = next((step for step in (0.5, 1, 2, 5, 10, 30, 60, 300) if (high - low) / step < 7), 600)
     return [step * n for n in range(int(np.ceil(low / step)), int(high // step) + 1)]

@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass, fields
 
-import cv2
 import numpy as np
 
 from facemetry.core.arrays import Flags, Floats
 from facemetry.core.landmarks import HALF, eye_gap, lip_gap, middle
 from facemetry.core.movement import Motion, progress
 from facemetry.core.sides import Side
+from facemetry.core.signals import held
 from facemetry.core.tasks import Task
 from facemetry.segmentation.neutral import unrest_mm
 
 MAX_TURN_DEG = 30
 BLINK_S = 0.3
-_TICK_S = 0.02
 FULL_MM = {
     Task.CLOSE_EYES_GENTLY: 7.0,
     Task.CLOSE_EYES_FIRMLY: 7.0,
@@ -87,18 +86,8 @@ class Activity:
 
     def held(self, values: Floats, duration_s: float) -> Floats:
         """A signal without the peaks that are shorter than `duration_s`."""
-        ticks = np.arange(self.time_s[0], self.time_s[-1] + _TICK_S, _TICK_S)
-        even = np.interp(ticks, self.time_s, values).astype(np.float32)[None]
-        span = np.ones((1, round(duration_s / _TICK_S / 2) * 2 + 1), np.uint8)
-        opened = cv2.morphologyEx(even, cv2.MORPH_OPEN, span)[0]
-        return np.interp(self.time_s, ticks, opened)
+        return held(self.time_s, values, duration_s)
 
     def steady(self, values: Floats, duration_s: float = BLINK_S) -> Floats:
         """Without brief peaks, and without one-frame dips."""
         return self.held(-self.held(-values, 0.1), duration_s)
-
-
-def runs(flags: Flags) -> list[slice]:
-    """The stretches of True."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return [slice(int(start), int(stop)) for start, stop in edges.reshape(-1, 2)]

@@ -6,8 +6,9 @@ import numpy as np
 
 from facemetry.core.arrays import Floats
 from facemetry.core.movement import Movement
+from facemetry.core.signals import runs
 from facemetry.core.tasks import Task
-from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity, runs
+from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity
 
 LEAST_MM = {
     Task.CLOSE_EYES_GENTLY: 1.6,

@@ -4,8 +4,9 @@ import numpy as np
 
 from facemetry.core.arrays import Floats, Indices
 from facemetry.core.movement import Motion, Rejection, Span, Timing
+from facemetry.core.signals import runs
 from facemetry.core.tasks import Task
-from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity, runs
+from facemetry.segmentation.activity import BLINK_S, FULL_MM, Activity
 
 # Both sides together: less than this is the tracker's own noise.
 _NOISE_MM = {Task.CLOSE_EYES_GENTLY: 1.1, Task.CLOSE_EYES_FIRMLY: 1.1, Task.PUFF_CHEEKS: 1.3}

@@ -26,7 +26,14 @@ _BELOW_THE_EYES = [
     206, 203, 4, 1, 45, 220, 134, 115, 49, 129, 64, 98, 97, 2, 209, 198, 164, 167, 165, 0, 37, 39,
     61, 17, 84, 181, 18, 200, 199, 201, 194,
 ]
+_ALL_AROUND = [
+    168, 6, 197, 195, 5, 4, 1, 122, 196, 3, 51, 45, 193, 162, 21, 139, 71, 156, 34, 143, 127, 124,
+    35, 151, 108, 69, 104, 10, 109, 67, 103, 68, 9, 227, 116, 137, 123, 177, 147, 215, 213, 93, 199,
+    208, 32, 211, 170, 169, 135, 175, 171, 140,
+]
 # fmt: on
+MOSTLY_STILL = np.union1d(_EYE_SOCKET + _ALL_AROUND, MIRROR[_EYE_SOCKET + _ALL_AROUND])
+"""For a face that may do anything: no one action moves more than a minority of these."""
 _STILL_IN_MOUTH_TASKS, _STILL_IN_OTHERS = (
     np.union1d(half, MIRROR[half])
     for half in (_EYE_SOCKET + _NOSE_RIDGE + _FOREHEAD, _EYE_SOCKET + _BELOW_THE_EYES)
@@ -48,14 +55,11 @@ def still_points(task: Task | None) -> Indices:
     return _STILL_IN_MOUTH_TASKS if task.moves_mouth else _STILL_IN_OTHERS
 
 
-def settle(
-    rest: FrontalFace, rough: FrontalFace, skin: SkinMatch, task: Task | None
-) -> FrontalFace:
-    """`rough` with its pose corrected, so that still skin stays where it was at rest.
+def settle(rest: FrontalFace, rough: FrontalFace, skin: SkinMatch, still: Indices) -> FrontalFace:
+    """`rough` with its pose corrected, so that the skin at `still` stays where it was at rest.
 
     Its points become those of `skin`, except on the eyes, where flow has nothing to follow.
     """
-    still = still_points(task)
     start = rest.relief.lift(rest.places_mm)
     turn_rad = np.radians(np.abs(rough.pose.yaw_pitch_deg - rest.pose.yaw_pitch_deg).sum() + 1)
     prior = np.r_[_PRIOR, [_RELIEF_TILT_RAD * turn_rad] * 2]

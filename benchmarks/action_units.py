@@ -1,0 +1,110 @@
+"""`facs` on phantoms, by rule and trained, on real faces, and beside the peer's tracking."""
+
+import csv
+import time
+from pathlib import Path
+
+import numpy as np
+from reference import Reference, truth_of
+from speed import FACEMETRY, repeated, timed
+
+import facemetry
+from facemetry.core.action_units import PRESENT, UNITS
+from facemetry.pipeline import observing
+
+HALF_WAY_S = 0.525
+"""From the middle of a phantom's hold to half way down its ramp."""
+
+
+def truth(recording: Path, time_s: np.ndarray) -> np.ndarray:
+    present = np.zeros((len(time_s), len(UNITS)), bool)
+    for event in truth_of(recording):
+        present[abs(time_s - event["peak_s"]) < HALF_WAY_S, list(UNITS).index(event["task"])] = True
+    return present
+
+
+def f1(label: str, recordings: list[Path], model: Path | None) -> None:
+    counts = np.zeros((2, len(UNITS)))
+    for recording in recordings:
+        found = facemetry.code_actions(recording / "color.mp4", model=model).profiles
+        true, called = truth(recording, found.time_s), found.whole >= PRESENT
+        counts += [2 * (true & called).sum(0), true.sum(0) + called.sum(0)]
+    scores = counts[0] / counts[1]
+    each = ", ".join(f"{unit} {score:.2f}" for unit, score in zip(UNITS, scores, strict=True))
+    print(f"{label}: mean F1 {scores.mean():.3f} ({each})", flush=True)
+
+
+def weak_side(label: str, recordings: list[Path], model: Path | None) -> None:
+    lower = []
+    for recording in recordings:
+        found = facemetry.code_actions(recording / "color.mp4", model=model).profiles
+        for event in truth_of(recording)[::2]:
+            held = abs(found.time_s - event["peak_s"]) < event["hold_s"] / 2
+            right, left = found.by_side[held, list(UNITS).index(event["task"])].mean(0)
+            lower.append(left < right)
+    print(f"{label}: the weak side reads lower in {sum(lower)} of {len(lower)} events", flush=True)
+
+
+def trained(reference: Reference) -> Path:
+    table, time_s = reference.cache / "coded.csv", np.arange(0, 30.9, 0.1)
+    with table.open("w", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerow(["participant", "file", "time_s", *UNITS])
+        for own in reference.of_split("development").action_units("none"):
+            coded = zip(time_s.round(2), truth(own, time_s).astype(int), strict=True)
+            rows.writerows([own.name, f"{own.name}/color.mp4", t, *units] for t, units in coded)
+    started = time.perf_counter()
+    card = facemetry.train_actions(table, reference.cache / "units-model").card
+    print(f"Training: {time.perf_counter() - started:.0f} s, left-out mean F1 {card['mean_f1']}")
+    return reference.cache / "units-model"
+
+
+def real_faces(reference: Reference) -> None:
+    smiles = sorted((reference.folder / "data/portraits").glob("*-smile.jpg"))
+    values = np.array(
+        [
+            facemetry.code_actions(own, neutral=str(own).replace("-smile", "")).to_frame().AU12[0]
+            for own in smiles
+        ]
+    )
+    counts = f"over 0.05 in {(values > 0.05).sum()}, present in {(values >= PRESENT).sum()}"
+    print(f"AU12 of {len(values)} smiles: {counts}")
+    for clip in sorted((reference.folder / "data/clips").glob("*.mp4")):
+        found = facemetry.code_actions(clip).profiles
+        observing.LONGEST_STEP_S, step_s = 0, observing.LONGEST_STEP_S
+        in_full = facemetry.code_actions(clip).profiles
+        observing.LONGEST_STEP_S = step_s
+        same = ((found.whole >= PRESENT) == (in_full.whole >= PRESENT)).mean()
+        flat = (found.whole < PRESENT).all(1).mean()
+        print(f"{clip.name}: {flat:.0%} neutral; {same:.1%} of calls as with every frame measured")
+
+
+def speed(reference: Reference) -> None:
+    short, out = reference.action_units("none")[0], reference.cache / "timed-facs"
+    for recording in (short, reference.full_examination()):
+        ours_s = timed(
+            f"facs, {recording.name}", FACEMETRY, "facs", recording / "color.mp4", "--out", out
+        )
+        if reference.peer_python:
+            peer_s = reference.peer_tracking_s(recording)
+            print(f"the peer, tracking alone: {peer_s:.2f} s, {peer_s / ours_s:.2f} times ours")
+    model = reference.cache / "units-model"
+    timed("with --model", FACEMETRY, "facs", short / "color.mp4", "--model", model, "--out", out)
+    timed("with --video", FACEMETRY, "facs", short / "color.mp4", "--video", "--out", out)
+    long = repeated(short / "color.mp4", reference.cache / "long.mp4", 10, sound=False)
+    timed("ten times as long", FACEMETRY, "facs", long, "--out", out)
+    timed("affect on that", FACEMETRY, "affect", out / "aus.csv")
+    long.unlink()
+
+
+def main() -> None:
+    reference = Reference.from_command_line(__doc__)
+    for label, model in (("Rules", None), ("Trained", trained(reference))):
+        f1(label, reference.action_units("none"), model)
+        weak_side(label, reference.action_units("left"), model)
+    real_faces(reference)
+    speed(reference)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+"""One person's videos and photos, all read against one reference face."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.errors import InputError
+from facemetry.core.landmarks import MESH_POINTS
+from facemetry.core.movement import Span
+from facemetry.facs.neutral import Neutral, distance_mm, find_neutral
+from facemetry.facs.observation import Observation
+from facemetry.facs.points import POINTS
+from facemetry.media import photos
+from facemetry.media.video import Video
+from facemetry.pipeline.observing import Lookout, observe, observe_photo
+from facemetry.pipeline.photos import meet_at_rest
+from facemetry.pipeline.subject import Subject, survey_span
+from facemetry.pipeline.workers import Workers
+from facemetry.segmentation.neutral import unlike_rest
+from facemetry.tracking.patient import choose_patient
+
+_GLANCES = 8
+_AROUND_S = 0.1
+_TOO_UNLIKE_MM = 4.0
+"""From a reference this far from neutral, the skin cannot be followed as well."""
+
+
+@dataclass(frozen=True)
+class Footage:
+    """A photo, a video, or a span of one."""
+
+    path: Path
+    span_s: Span = (0, np.inf)
+    mirrored: bool | None = None
+
+    @property
+    def is_photo(self) -> bool:
+        return self.path.suffix.lower() in photos.SUFFIXES
+
+    def around(self, time_s: float) -> "Footage":
+        return Footage(self.path, (time_s - _AROUND_S, time_s + _AROUND_S), self.mirrored)
+
+
+class Viewer(ExitStack):
+    """Close it only after the workers have stopped."""
+
+    def __init__(self, workers: Workers, with_gabor: bool) -> None:
+        super().__init__()
+        self._workers, self._with_gabor = workers, with_gabor
+        self._videos: dict[Path, Video] = {}
+        self._subjects: dict[Footage, Subject] = {}
+
+    def video(self, footage: Footage) -> Video:
+        if footage.path not in self._videos:
+            if not footage.path.is_file():
+                raise InputError(f"{footage.path} is not a file.")
+            opened = closing(Video(footage.path, footage.mirrored))
+            self._videos[footage.path] = self.enter_context(opened)
+        return self._videos[footage.path]
+
+    def subject(self, footage: Footage) -> Subject:
+        if footage in self._subjects:
+            return self._subjects[footage]
+        if footage.is_photo:
+            picture = photos.read_photo(footage.path, footage.mirrored)
+            subject = meet_at_rest(footage.path, picture, None, self._workers)
+        else:
+            video, span_s = self._span(footage)
+            subject = survey_span(
+                video, span_s, np.linspace(*span_s, _GLANCES), None, self._workers
+            )
+        return self._subjects.setdefault(footage, subject)
+
+    def observe(self, footages: Sequence[Footage], reference: Footage) -> list[Observation]:
+        lookout = Lookout(self.subject(reference).reference, self._with_gabor)
+
+        def of_photo(footage: Footage) -> Observation:
+            picture = photos.read_photo(footage.path, footage.mirrored)
+            faces = self._workers.tracker.faces(picture)
+            return observe_photo(
+                choose_patient([faces], picture.size)[0][0] if faces else None, lookout
+            )
+
+        stills = [footage for footage in footages if footage.is_photo]
+        found = dict(
+            zip(stills, self._workers.map("Reading photos", of_photo, stills), strict=True)
+        )
+        return [
+            found.get(own) or observe(*self._span(own), self.subject(own), lookout, self._workers)
+            for own in footages
+        ]
+
+    def against_neutral(
+        self, footages: Sequence[Footage], neutrals: Sequence[Footage]
+    ) -> tuple[list[Observation], Neutral, bytes]:
+        """With the neutral face and its picture. Without `neutrals`, it is found in the footage."""
+        reference = (neutrals or footages)[0]
+        if neutrals:
+            neutral, picture = _neutral_in(self.observe(neutrals, reference), reference)
+            return self.observe(footages, reference), neutral, picture
+        observations = self.observe(footages, reference)
+        neutral, picture = _neutral_in(observations, reference)
+        used_mm = self.subject(reference).reference.points_mm[POINTS, :2]
+        if distance_mm(used_mm, neutral.points_mm) > _TOO_UNLIKE_MM:
+            reference = footages[neutral.shown[0]].around(neutral.shown[1])
+            observations = self.observe(footages, reference)
+            neutral, picture = _neutral_in(observations, reference)
+        return observations, neutral, picture
+
+    def _span(self, footage: Footage) -> tuple[Video, Span]:
+        video = self.video(footage)
+        times_s = video.times_s[video.all_frames(footage.span_s)]
+        if not len(times_s):
+            raise InputError(
+                f"{footage.path.name} lasts {video.duration_s:.1f} s, and has no frame at "
+                f"{max(footage.span_s[0], 0):.1f} s."
+            )
+        return video, (times_s[0], times_s[-1])
+
+
+def _neutral_in(observations: list[Observation], source: Footage) -> tuple[Neutral, bytes]:
+    if not any(own.seen.any() for own in observations):
+        raise InputError(f"The face in {source.path.name} is turned away or covered throughout.")
+    neutral = find_neutral(observations, _unlike_rest)
+    faces, time_s = observations[neutral.shown[0]].faces, neutral.shown[1]
+    return neutral, faces[min(faces, key=lambda shown_s: abs(shown_s - time_s))]
+
+
+def _unlike_rest(points_mm: Floats, yaw_pitch_deg: Floats) -> Floats:
+    meshes = np.zeros((len(points_mm), MESH_POINTS, 2))
+    meshes[:, POINTS] = points_mm
+    return unlike_rest(meshes, yaw_pitch_deg)
