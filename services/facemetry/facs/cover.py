@@ -10,11 +10,12 @@ from facemetry.core.sides import Side
 
 # The mouth, the eye and the brow, on the right and on the left.
 _PLACES = np.array([91, 321, 159, 386, 105, 334])
-_LEAST_LIKENESS = np.repeat([0.5, 0.25, 0.42], 2)
+_LEAST_LIKENESS = np.repeat([0.5, 0.25, 0.45], 2)
 _LEAST_MATCH = 0.52
 _NEIGHBOURS = 40
 _INNER_LIPS = np.array([15, 16, 85, 86, 12, 38, 41, 42, 179, 89, 96])
 _OPEN_MM = 4.0
+_LID_MM = 5.0
 
 
 class CoverCheck:
@@ -24,6 +25,7 @@ class CoverCheck:
         places = reference.places_mm[:SKIN_POINTS]
         apart = np.linalg.norm(places[_PLACES, None] - places, axis=-1)
         apart[:, np.r_[MOUTH_OPENING, _INNER_LIPS, MIRROR[_INNER_LIPS]]] = np.inf  # Teeth may show.
+        apart[4:, places[:, 1] < places[_PLACES[2:4], 1].max() + _LID_MM] = np.inf  # Lids may close.
         self._around = apart.argsort(1)[:, :_NEIGHBOURS]
         self._at_rest = self._pattern(reference, reference.to_image(places))
 
