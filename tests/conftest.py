@@ -8,7 +8,7 @@ from facemetry import Side, Task
 from facemetry.synthetic.recording import write_video
 from facemetry.synthetic.script import Script
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("sites", "support")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -37,3 +37,10 @@ def recording(script, tmp_path_factory):
 @pytest.fixture(scope="session")
 def result(recording):
     return facemetry.analyze(recording)
+
+
+@pytest.fixture(scope="session")
+def photos(tmp_path_factory):
+    from support import smile_photos, write_photos
+
+    return write_photos(tmp_path_factory.mktemp("smile"), smile_photos())

@@ -54,7 +54,7 @@ def _without_native_chatter() -> Iterator[Console]:
             os.dup2(real.fileno(), 2)
 
 
-def print_grades(result: Result, report: Path) -> None:
+def print_grades(result: Result, report: Path | None) -> None:
     table = Table("Task", *(f"Patient's {side}" for side in Side))
     for task in Task:
         table.add_row(task.label, *(_cell(result.grade(task, side)) for side in Side))
@@ -67,7 +67,8 @@ def print_grades(result: Result, report: Path) -> None:
         if check.advice:
             console.print(f"{check.name}: {check.finding}. {check.advice}")
     console.print(result.disclaimer)
-    console.print(f"Report: {typer.format_filename(report)}", soft_wrap=True)
+    if report:
+        console.print(f"Report: {typer.format_filename(report)}", soft_wrap=True)
 
 
 def print_evaluation(targets: dict[str, Any], left_out: dict[str, str], page: Path) -> None:

@@ -9,8 +9,10 @@ from facemetry.cli.actions import affect, facs, facs_train
 from facemetry.cli.cameras import cut, sync
 from facemetry.cli.models import evaluate, norms, train
 from facemetry.cli.options import Mirrored, Out, Synthetic
+from facemetry.cli.serving import admin, serve, service
 from facemetry.cli.statistics import agreement, reliability
 from facemetry.cli.study import study, synthetic_cohort
+from facemetry.cli.submitting import submit
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -165,5 +167,9 @@ for command in (
     facs,
     facs_train,
     affect,
+    submit,
+    serve,
+    service,
 ):
     app.command()(command)
+app.add_typer(admin, name="admin")

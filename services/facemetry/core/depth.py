@@ -1,6 +1,5 @@
 """The records that carry depth from one stage to the next."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from facemetry.core.arrays import Flags, Floats
@@ -37,8 +36,8 @@ class Surface:
     points_mm: Floats
     mesh_mm: Floats
     """The 478 landmarks."""
-    thesis_mm: Callable[[Floats], Floats]
-    """From the 68 landmarks in the image to those in 3D, with the outline corrected."""
+    thesis_mm: Floats
+    """The 68 landmarks, with the outline corrected."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ class CoverCheck:
         places = reference.places_mm[:SKIN_POINTS]
         apart = np.linalg.norm(places[_PLACES, None] - places, axis=-1)
         apart[:, np.r_[MOUTH_OPENING, _INNER_LIPS, MIRROR[_INNER_LIPS]]] = np.inf  # Teeth may show.
-        apart[4:, places[:, 1] < places[_PLACES[2:4], 1].max() + _LID_MM] = np.inf  # Lids may close.
+        apart[4:, places[:, 1] < places[_PLACES[2:4], 1].max() + _LID_MM] = (
+            np.inf
+        )  # Lids may close.
         self._around = apart.argsort(1)[:, :_NEIGHBOURS]
         self._at_rest = self._pattern(reference, reference.to_image(places))
 

@@ -13,7 +13,7 @@ from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.features.thesis import task_features, task_labels
 
-_PERSONAL = [
+PERSONAL_LABELS = [
     str(FeatureLabel(None, None, None, None, None, None, (), t)) for t in ("age", "gender")
 ]
 
@@ -21,7 +21,7 @@ _PERSONAL = [
 @cache
 def feature_labels() -> list[str]:
     """The labels of `feature_vector`."""
-    return [label for task in Task for label in _labels(task, "1")] + _PERSONAL
+    return [label for task in Task for label in _labels(task, "1")] + PERSONAL_LABELS
 
 
 def feature_vector(result: Result, age: float | None = None, female: bool | None = None) -> Floats:

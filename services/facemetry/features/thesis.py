@@ -69,6 +69,55 @@ def task_features(flat_mm: Floats, solid_mm: Floats, subtraction: Floats) -> Flo
     return np.concatenate([block.ravel() for block in blocks])
 
 
+class Subset:
+    """A few of one task's features, from flat landmarks, at the cost of only those few.
+
+    Distances and triangles, nearly all of the features, are computed one by one. What needs depth
+    or pixels is left out.
+    """
+
+    def __init__(self, names: list[str]) -> None:
+        places = _places()
+        self._others = {
+            n: places[n[5:]]
+            for n in names
+            if n[5:] in places and "_dist" not in n and "_triangle" not in n
+        }
+        self._shapes = []
+        for tag, measure in (("dist", _distance), ("triangle", _area)):
+            labels = [FeatureLabel.parse(n) for n in names if n[5:] in places and n.endswith(tag)]
+            if labels := [own for own in labels if own.dimension == 2]:
+                corners = np.array([own.points[: 2 + (tag == "triangle")] for own in labels])
+                on_left = np.array([[own.side == "L"] for own in labels])
+                variants = [_WITH_STATES.index((own.side or "", own.state)) for own in labels]
+                self._shapes.append(
+                    (
+                        list(map(str, labels)),
+                        np.where(on_left, THESIS_MIRROR[corners], corners),
+                        variants,
+                        measure,
+                    )
+                )
+
+    def of(self, flat_mm: Floats) -> dict[str, float]:
+        found: dict[str, float] = {}
+        halves = np.stack([flat_mm, flat_mm[:, THESIS_MIRROR]])
+        for names, corners, variants, measure in self._shapes:
+            values = _with_states(measure(halves[:, :, corners]))[variants, range(len(names))]
+            found |= dict(zip(names, values.tolist(), strict=True))
+        if self._others:
+            whole = task_features(
+                flat_mm, np.full((2, 68, 3), np.nan), np.full((2, 2, _REGIONS), np.nan)
+            )
+            found |= {name: float(whole[place]) for name, place in self._others.items()}
+        return found
+
+
+@cache
+def _places() -> dict[str, int]:
+    return {label: place for place, label in enumerate(task_labels())}
+
+
 @cache
 def task_labels() -> list[str]:
     """Without the task and the repetition: each is what follows `T0_I1`."""
@@ -119,6 +168,10 @@ def _ratio(above: Floats, below: Floats) -> Floats:
 
 def _length(vectors: Floats) -> Floats:
     return np.sqrt((vectors**2).sum(-1))
+
+
+def _distance(ends: Floats) -> Floats:
+    return _length(ends[..., 0, :] - ends[..., 1, :])
 
 
 def _area(corners: Floats) -> Floats:

@@ -125,14 +125,17 @@ def load_bundle(path: str | os.PathLike[str]) -> NamedBundle:
         raise InputError(f"{place} is not a model bundle: there is no {file.name}.")
     if file.stat().st_size > MAX_BYTES:
         raise InputError(f"{file.name} is over the limit of {MAX_BYTES // 10**6} MB.")
-    content = file.read_bytes()
+    name = (place.resolve().parent if place.name == BUNDLE_FILE else place.resolve()).name
+    return parse_bundle(file.read_bytes(), name)
+
+
+def parse_bundle(content: bytes, name: str) -> NamedBundle:
     try:
         bundle = Bundle.model_validate_json(content)
     except ValidationError as error:
         first = error.errors()[0]
         if first["loc"] == ("format_version",):
-            raise InputError(f"{place.name} needs a newer version of Facemetry.") from None
+            raise InputError(f"{name} needs a newer version of Facemetry.") from None
         where = ".".join(map(str, first["loc"][:4])) or "the file"
-        raise InputError(f"{place.name} is not a model bundle. {where}: {first['msg']}.") from None
-    name = (place.resolve().parent if place.name == BUNDLE_FILE else place.resolve()).name
+        raise InputError(f"{name} is not a model bundle. {where}: {first['msg']}.") from None
     return NamedBundle(name, hashlib.sha256(content).hexdigest(), bundle)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 
 from facemetry.core.errors import InputError
@@ -10,20 +10,12 @@ from facemetry.core.people import MAX_AGE
 from facemetry.core.progress import Progress
 from facemetry.core.result import Result
 from facemetry.core.tasks import Task
-from facemetry.features.dynamics import with_fatigue
-from facemetry.features.quality import check, examination_checks, face_checks
-from facemetry.grading.rules import NOT_SEEN, grade_all
 from facemetry.learning.bundle import load_bundle
-from facemetry.media.provenance import is_synthetic
-from facemetry.pipeline.models import check_bundles, site_limits, with_predictions
+from facemetry.pipeline.direct import DirectStages, Grader
+from facemetry.pipeline.examination import examine
+from facemetry.pipeline.models import check_bundles
 from facemetry.pipeline.options import Options
-from facemetry.pipeline.photos import examine_photos
-from facemetry.pipeline.sensing import check_depth_follows
-from facemetry.pipeline.sources import resolve
-from facemetry.pipeline.video import examine_video
 from facemetry.pipeline.workers import start_workers
-
-_ABSENT = {"photos": "no photo of this task", "movement": NOT_SEEN}
 
 
 def analyze(
@@ -74,36 +66,15 @@ def analyze(
     try:
         given = [models] if isinstance(models, str | os.PathLike) else models
         bundles = [load_bundle(bundle) for bundle in given]
-        source, options, cameras = resolve(Path(path), options)
-        synthetic = synthetic or is_synthetic(source)
-        check_bundles(bundles, synthetic)
         with start_workers(progress, threads) as workers:
-            examine = examine_photos if source.is_dir() else examine_video
-            findings = examine(source, options, cameras, workers)
-        check_depth_follows(findings.repetitions)
+            grader = Grader(bundles, age, female)
+            stages = workers.resources.enter_context(
+                DirectStages(Path(path), options, workers, grader)
+            )
+            facts = stages.describe()
+            facts = replace(facts, synthetic=facts.synthetic or synthetic)
+            check_bundles(bundles, facts.synthetic)
+            name = Path(path).resolve().name.encode(errors="replace").decode()
+            return examine(stages, facts, workers, name)
     except PermissionError as error:
         raise InputError(f"There is no permission to read {error.filename}.") from error
-    subject = findings.subject
-    repetitions = with_fatigue(
-        sorted(findings.repetitions, key=lambda r: (r.task.id, r.repetition))
-    )
-    checks = [*examination_checks(repetitions), *face_checks(subject.reference), *findings.checks]
-    if subject.person.bystanders:
-        advice = "Check in the pictures that the patient was measured, and film them alone."
-        checks.append(check("Other faces", "more than one face is in view", False, advice))
-    absent = _ABSENT.get(findings.task_source, "no cue for this task was found")
-    result = Result(
-        software_version=version("facemetry"),
-        input_name=Path(path).resolve().name.encode(errors="replace").decode(),
-        task_source=findings.task_source,
-        sides="assumed" if options.mirrored is None else "declared",
-        mirrored=bool(options.mirrored),
-        scale=subject.scale,
-        grades=grade_all(
-            repetitions, subject.scale.pupil_distance_mm, absent, site_limits(bundles)
-        ),
-        repetitions=repetitions,
-        quality=checks,
-        synthetic=synthetic,
-    )
-    return with_predictions(result, bundles, age, female) if bundles else result

@@ -17,13 +17,15 @@ _LONGEST_MOVEMENT_S = 10.0
 class Attempt:
     task: Task
     number: int
-    window_s: Span
+    window_s: Span = (0, 0)
     cue_s: float | None = None
     earliest_s: float = 0.0
     """How far back to look for a patient who did the task before its cue."""
     movement_s: Span | None = None
     deliberate: bool = True
     left_out: str | None = None
+    marked: bool = False
+    """Rest and peak are the frames on which landmarks were placed by hand."""
 
 
 def cued_attempts(cues: list[Cue], duration_s: float) -> list[Attempt]:

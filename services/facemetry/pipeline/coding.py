@@ -26,7 +26,7 @@ def code_actions(
     *,
     neutral: float | str | os.PathLike[str] | None = None,
     mirrored: bool | None = None,
-    model: str | os.PathLike[str] | None = None,
+    model: str | os.PathLike[str] | NamedBundle | None = None,
     synthetic: bool = False,
     progress: Progress | None = None,
     threads: int | None = None,
@@ -44,7 +44,8 @@ def code_actions(
     Raises:
         InputError: The input cannot be used. The message names the cause.
     """
-    footage, bundle = Footage(Path(path), mirrored=mirrored), load_bundle(model) if model else None
+    footage = Footage(Path(path), mirrored=mirrored)
+    bundle = load_bundle(model) if isinstance(model, str | os.PathLike) else model
     if not footage.path.is_file():
         raise InputError(f"{footage.path} is not a file.")
     if footage.is_photo and neutral is None:
@@ -89,6 +90,8 @@ def profiles(observation: Observation, neutral: Neutral, model: ActionModel | No
 
 
 def _neutral_footage(given: float | str | os.PathLike[str], footage: Footage) -> Footage:
+    if isinstance(given, float | int) and not footage.is_photo:
+        return footage.around(given)
     text = str(given).strip()
     if Path(text).is_file():
         return Footage(Path(text), mirrored=footage.mirrored)

@@ -7,13 +7,10 @@ from facemetry.core.errors import InputError
 from facemetry.core.faces import TrackedFace
 from facemetry.core.landmarks import THESIS_68, THESIS_MIRROR
 from facemetry.core.result import Repetition
-from facemetry.core.tasks import Task
-from facemetry.media.depth import DepthVideo
 from facemetry.media.hand_landmarks import HandMarks
 from facemetry.media.video import Video
-from facemetry.pipeline.expression import refine
-from facemetry.pipeline.records import measured
-from facemetry.pipeline.sensing import sense
+from facemetry.pipeline.attempts import Attempt
+from facemetry.pipeline.stages import Circumstances, Moment, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.tracking.tracker import Tracker
 
@@ -50,23 +47,20 @@ def in_image(marks: HandMarks, face: TrackedFace, mirrored: bool | None) -> Floa
     return points
 
 
-def measure_marked(
+def watch_marked(
     video: Video,
-    depth: DepthVideo | None,
-    key: tuple[Task, int],
+    attempt: Attempt,
     marks: tuple[HandMarks, HandMarks],
     subject: Subject,
     mirrored: bool | None,
     tracker: Tracker,
-) -> Repetition:
-    """On the two frames of a video that were marked."""
+) -> Watched:
+    """The two frames of a video that were marked."""
     (rest_s, rest), (peak_s, peak) = (_marked_face(video, m, subject, tracker) for m in marks)
-    expression, sensed = refine(subject.head.at_rest(rest), peak, key[0]), None
-    if depth:
-        sensed = sense(expression, key[0], depth.around(rest_s, 0), depth.around(peak_s, 0))
     by_hand = (in_image(marks[0], rest, mirrored), in_image(marks[1], peak, mirrored))
-    repetition = measured(*key, expression, subject.scale.relative_error, sensed, by_hand)
-    return repetition.model_copy(update={"rest_s": round(rest_s, 3), "peak_s": round(peak_s, 3)})
+    error = subject.scale.relative_error
+    known = Circumstances(attempt, Moment(rest_s), Moment(peak_s), error, by_hand=by_hand)
+    return Watched(subject.head, rest, peak, known)
 
 
 def _marked_face(

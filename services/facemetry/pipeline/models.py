@@ -1,12 +1,12 @@
 """Applying a site's bundles to a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
 from facemetry.core.errors import InputError
-from facemetry.core.result import Result
+from facemetry.core.result import Grade, Prediction, Result
 from facemetry.features.clinical import clinical_features
 from facemetry.features.matrix import feature_labels, feature_vector
 from facemetry.grading.learnt import predict
@@ -50,14 +50,20 @@ def with_predictions(
             return np.nan if (value := few[name.lower()]) is None else value
         return vector()[_places()[name]] if name in _places() else np.nan
 
-    predictions = []
-    for bundle in bundles:
-        for model in bundle.content.models:
-            rule = result.grade(model.task, model.side) if model.task and model.side else None
-            ungraded = rule.note if rule and rule.grade is None else None
-            predictions.append(predict(bundle, model, value_of, ungraded))
+    predictions = predictions_of(bundles, result.grades, value_of)
     uses = [bundle.use for bundle in bundles]
     return result.model_copy(update={"bundles": uses, "predictions": predictions})
+
+
+def predictions_of(
+    bundles: Sequence[NamedBundle], grades: Sequence[Grade], value_of: Callable[[str], float]
+) -> list[Prediction]:
+    ungraded = {f"{own.task}_{own.side}": own.note for own in grades if own.grade is None}
+    return [
+        predict(bundle, model, value_of, ungraded.get(model.target))
+        for bundle in bundles
+        for model in bundle.content.models
+    ]
 
 
 @cache

@@ -6,7 +6,7 @@ from pathlib import Path
 from facemetry.core.errors import InputError
 from facemetry.core.tasks import Task
 
-_PUPIL_DISTANCES_MM = (35, 85)
+PUPIL_DISTANCES_MM = (35, 85)
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,13 @@ class Options:
     landmarks: Path | None
 
     def __post_init__(self) -> None:
-        low, high = _PUPIL_DISTANCES_MM
-        if self.pupil_distance_mm is not None and not low <= self.pupil_distance_mm <= high:
-            raise InputError(
-                f"A pupil distance of {self.pupil_distance_mm:g} mm is not possible. "
-                f"Give the distance between both pupils in millimetres, from {low} to {high}."
-            )
+        check_pupil_distance(self.pupil_distance_mm)
+
+
+def check_pupil_distance(distance_mm: float | None) -> None:
+    low, high = PUPIL_DISTANCES_MM
+    if distance_mm is not None and not low <= distance_mm <= high:
+        raise InputError(
+            f"A pupil distance of {distance_mm:g} mm is not possible. "
+            f"Give the distance between both pupils in millimetres, from {low} to {high}."
+        )

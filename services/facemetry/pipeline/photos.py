@@ -1,4 +1,4 @@
-"""An examination as a folder of photos."""
+"""What the stages take from an examination that is a folder of photos."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,86 +6,104 @@ from pathlib import Path
 import numpy as np
 
 from facemetry.core.calibration import Calibration
+from facemetry.core.cues import Cue
+from facemetry.core.depth import DepthFrames
 from facemetry.core.errors import InputError, MirrorUnknownError
+from facemetry.core.faces import TrackedFace
 from facemetry.core.pictures import Picture
-from facemetry.core.result import Repetition
+from facemetry.core.result import TaskSource
 from facemetry.core.tasks import Task
 from facemetry.features.quality import check
 from facemetry.media.depth import read_depth_photo
 from facemetry.media.hand_landmarks import read_hand_landmarks
 from facemetry.media.photos import list_photos, read_photo
-from facemetry.pipeline.expression import refine
-from facemetry.pipeline.findings import Findings
+from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.hand_marks import in_image
 from facemetry.pipeline.options import Options
-from facemetry.pipeline.records import measured, rejected
-from facemetry.pipeline.sensing import Sighting, sense, with_sensed_scale
+from facemetry.pipeline.stages import Circumstances, Facts, Moment, Watched
 from facemetry.pipeline.subject import Subject, faces_in, meet
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import MAX_TURN_DEG
-from facemetry.segmentation.repetition import LOOKING_AWAY, MAX_TURN_FROM_REST_DEG
 from facemetry.stabilization.head_model import HeadModel
 
 
-def examine_photos(
-    folder: Path, options: Options, calibration: Calibration | None, workers: Workers
-) -> Findings:
-    if options.cues:
-        raise InputError("A cue log goes with a video. Photos name their own tasks.")
-    photos = list_photos(folder)
-    marks = read_hand_landmarks(options.landmarks) if options.landmarks else {}
-    if absent := marks.keys() - photos.peaks.keys():
-        raise InputError("There are landmarks, but no photo, of {} {}.".format(*min(absent)))
-    rest_picture = read_photo(photos.rest, options.mirrored)
-    subject = meet_at_rest(photos.rest, rest_picture, options.pupil_distance_mm, workers)
-    rest_depth = read_depth_photo(photos.rest, rest_picture, calibration)
+class Photographed:
+    """Photos are numbered where a video has times. Rest is 0."""
 
-    def look(path: Path) -> Sighting | str:
-        """The patient's face, or why there is none."""
-        try:
-            picture = read_photo(path, options.mirrored)
-        except MirrorUnknownError:
-            raise
-        except InputError as error:
-            return str(error)
-        faces = sorted(
-            faces_in(picture, None, workers), key=lambda f: subject.person.likeness(f[0])
-        )
-        if not faces:
-            return "no face in the photo"
-        return faces[-1][1], read_depth_photo(path, picture, calibration)
+    def __init__(
+        self, folder: Path, options: Options, calibration: Calibration | None, workers: Workers
+    ) -> None:
+        if options.cues:
+            raise InputError("A cue log goes with a video. Photos name their own tasks.")
+        self._options, self._calibration, self._workers = options, calibration, workers
+        self._photos = photos = list_photos(folder)
+        self._paths = [photos.rest, *photos.peaks.values()]
+        self._marks = read_hand_landmarks(options.landmarks) if options.landmarks else {}
+        if absent := self._marks.keys() - photos.peaks.keys():
+            raise InputError("There are landmarks, but no photo, of {} {}.".format(*min(absent)))
+        self._depths: dict[float, DepthFrames | None] = {}
 
-    sightings = workers.map("Finding the face", look, list(photos.peaks.values()))
-    seen = [(subject.neutral, rest_depth), *(s for s in sightings if not isinstance(s, str))]
-    subject = replace(
-        subject, head=HeadModel.fit([face for face, _ in seen], options.pupil_distance_mm)
-    )
-    if calibration:
-        subject = with_sensed_scale(subject, seen)
-    rest = subject.head.at_rest(subject.neutral)
+    def close(self) -> None:
+        self._depths.clear()
 
-    def measure(photo: tuple[tuple[Task, int], Sighting | str]) -> Repetition:
-        (task, number), sighting = photo
-        if isinstance(sighting, str):
-            return rejected(task, number, sighting)
-        face, depth = sighting
-        expression = refine(rest, face, task)
-        if expression.head_turn_deg > MAX_TURN_FROM_REST_DEG:
-            return rejected(task, number, LOOKING_AWAY)
-        sensed, by_hand = sense(expression, task, rest_depth, depth) if calibration else None, None
-        if pair := marks.get((task, number)):
-            by_hand = (
-                in_image(pair[0], subject.neutral, options.mirrored),
-                in_image(pair[1], face, options.mirrored),
+    def describe(self) -> Facts:
+        checks, options = [], self._options
+        if unused := self._photos.unused:
+            advice = f"Name the photo of a task TASK.jpg or TASK_2.jpg, from: {', '.join(Task)}."
+            checks.append(check("File names", f"{unused} pictures were not used", False, advice))
+        photos = list(self._photos.peaks)
+        return Facts(bool(self._calibration), options.mirrored, False, (), checks, [], photos)
+
+    def find_cues(self) -> tuple[list[Cue], TaskSource]:
+        return [], "photos"
+
+    def survey(self, cue_times_s: list[float]) -> Subject:
+        pupils_mm, workers = self._options.pupil_distance_mm, self._workers
+        subject = meet_at_rest(self._photos.rest, self._read(0), pupils_mm, workers)
+
+        def look(number: int) -> TrackedFace | str:
+            """The patient's face, or why there is none."""
+            try:
+                picture = self._read(number)
+            except MirrorUnknownError:
+                raise
+            except InputError as error:
+                return str(error)
+            faces = sorted(
+                faces_in(picture, None, workers), key=lambda f: subject.person.likeness(f[0])
             )
-        return measured(task, number, expression, subject.scale.relative_error, sensed, by_hand)
+            return faces[-1][1] if faces else "no face in the photo"
 
-    repetitions = workers.map("Measuring", measure, list(zip(photos.peaks, sightings, strict=True)))
-    checks = []
-    if photos.unused:
-        advice = f"Name the photo of a task TASK.jpg or TASK_2.jpg, from: {', '.join(Task)}."
-        checks.append(check("File names", f"{photos.unused} pictures were not used", False, advice))
-    return Findings(subject, "photos", repetitions, checks)
+        seen = workers.map("Finding the face", look, range(1, len(self._paths)))
+        found = {float(number): own for number, own in enumerate([subject.neutral, *seen])}
+        faces = {number: own for number, own in found.items() if not isinstance(own, str)}
+        unusable = {number: own for number, own in found.items() if isinstance(own, str)}
+        head = HeadModel.fit(list(faces.values()), pupils_mm)
+        return replace(subject, head=head, faces=faces, unusable=unusable)
+
+    def depth_at(self, number: float, reach_s: float) -> DepthFrames | None:
+        if number not in self._depths:
+            path, picture = self._paths[int(number)], self._read(int(number))
+            self._depths[number] = read_depth_photo(path, picture, self._calibration)
+        return self._depths[number]
+
+    def watch(self, subject: Subject, attempt: Attempt) -> Watched | str:
+        key, mirrored = (attempt.task, attempt.number), self._options.mirrored
+        number = list(self._photos.peaks).index(key) + 1
+        if number in subject.unusable:
+            return subject.unusable[number]
+        face, by_hand = subject.faces[number], None
+        if pair := self._marks.get(key):
+            by_hand = (
+                in_image(pair[0], subject.neutral, mirrored),
+                in_image(pair[1], face, mirrored),
+            )
+        error = subject.scale.relative_error
+        known = Circumstances(attempt, Moment(0), Moment(number), error, by_hand=by_hand)
+        return Watched(subject.head, subject.neutral, face, known)
+
+    def _read(self, number: int) -> Picture:
+        return read_photo(self._paths[number], self._options.mirrored)
 
 
 def meet_at_rest(

@@ -13,26 +13,49 @@ from facemetry.core.result import Landmarks, Measure, Repetition
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.features.depth import depth_measures
+from facemetry.features.dynamics import anchored, curves, dynamic_measures
 from facemetry.features.excursion import excursion_measures
 from facemetry.features.shape import shape_measures
 from facemetry.features.subtraction import subtract
 from facemetry.features.uncertainty import Errors
 from facemetry.pipeline.pictures import pictures_of
+from facemetry.pipeline.stages import Refined
+from facemetry.segmentation.repetition import LOOKING_AWAY, MAX_TURN_FROM_REST_DEG
 from facemetry.stabilization.images import stabilise
 
 
-def measured(
+def measure(refined: Refined, depth: SensedExpression | str | None) -> Repetition:
+    """`depth` is None without a depth camera, and the reason where that gave nothing."""
+    expression, known = refined.expression, refined.circumstances
+    attempt, course = known.attempt, known.course
+    task, is_photo = attempt.task, not (course or attempt.marked)
+    if is_photo and expression.head_turn_deg > MAX_TURN_FROM_REST_DEG:
+        return rejected(task, attempt.number, LOOKING_AWAY)
+    repetition = _of_pair(task, attempt.number, expression, known.scale_error, depth, known.by_hand)
+    if is_photo or repetition.status == "rejected":
+        return repetition
+    rest_mm, peak_s = expression.rest.points_mm, known.peak.time_s
+    timed: dict[str, object] = {"rest_s": round(known.rest.time_s, 3), "peak_s": round(peak_s, 3)}
+    if course:
+        motion = anchored(task, course.motion, peak_s, course.at_rest_mm, expression)
+        dynamics = dynamic_measures(task, motion, rest_mm, peak_s, attempt.cue_s)
+        shown = [m for m in dynamics if repetition.measure(task.main_measure, m.side)]
+        timed |= {
+            "status": "ok" if course.moved else "no_movement",
+            "measures": repetition.measures + shown,
+            "curves": curves(task, motion, rest_mm),
+        }
+    return repetition.model_copy(update=timed)
+
+
+def _of_pair(
     task: Task,
     number: int,
     expression: Expression,
     scale_error: float,
     depth: SensedExpression | str | None,
-    by_hand: tuple[Floats, Floats] | None = None,
+    by_hand: tuple[Floats, Floats] | None,
 ) -> Repetition:
-    """`depth` is None without a depth camera, and the reason where that gave nothing.
-
-    `by_hand` are the 68 landmarks in the images of rest and peak, in place of the tracker's.
-    """
     errors, sensed = Errors(expression, scale_error), None if isinstance(depth, str) else depth
     measures = list(excursion_measures(task, errors, sensed))
     main = [measure for measure in measures if measure.name == task.main_measure]
@@ -82,13 +105,10 @@ def _landmarks(face: FrontalFace, surface: Surface | None, hand_xy: Floats | Non
     if hand_xy is not None:
         image_xy, points = hand_xy, face.pose.at_height(hand_xy, points[:, 2])
         errors = _known(np.linalg.norm(hand_xy - tracked_xy, axis=1) / face.pose.px_per_mm)
-    placed, sensed = np.isfinite(image_xy[:, :1]), None
-    if surface:
-        sensed = np.where(placed, surface.thesis_mm(np.where(placed, image_xy, tracked_xy)), np.nan)
     return Landmarks(
         head_mm=_known(points),
         image_px=_known(image_xy),
-        sensor_mm=None if sensed is None else _known(sensed),
+        sensor_mm=_known(surface.thesis_mm) if surface else None,
         tracker_error_mm=errors,
     )
 

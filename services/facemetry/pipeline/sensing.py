@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from facemetry.core.arrays import Floats
 from facemetry.core.depth import DepthFrames, SensedExpression, Surface
 from facemetry.core.errors import InputError
 from facemetry.core.faces import Expression, TrackedFace
 from facemetry.core.frontal import COARSE_GRID, FrontalFace
+from facemetry.core.landmarks import THESIS_68
 from facemetry.core.result import Repetition
 from facemetry.core.tasks import Task
 from facemetry.depth.contour import correct_contour
@@ -55,7 +57,11 @@ def with_sensed_scale(subject: Subject, sightings: Iterable[Sighting]) -> Subjec
 
 
 def sense(
-    expression: Expression, task: Task, rest: DepthFrames | None, peak: DepthFrames | None
+    expression: Expression,
+    task: Task,
+    rest: DepthFrames | None,
+    peak: DepthFrames | None,
+    by_hand: tuple[Floats, Floats] | None,
 ) -> SensedExpression | str:
     """Or the reason why the repetition has no depth."""
     if rest is None or peak is None:
@@ -69,8 +75,9 @@ def sense(
     peak_frame, mismatch_mm = peak_frame.levelled_with(rest_frame)
     if mismatch_mm > _MAX_MISMATCH_MM:
         return _MISMATCH
-    before = _surface(expression.rest, rest_frame, rest_lookup)
-    after = _surface(expression.peak, peak_frame, peak_lookup)
+    rest_xy, peak_xy = by_hand or (None, None)
+    before = _surface(expression.rest, rest_frame, rest_lookup, rest_xy)
+    after = _surface(expression.peak, peak_frame, peak_lookup, peak_xy)
     return SensedExpression(
         before, after, swelling_between(before.points_mm, after.points_mm), mismatch_mm
     )
@@ -82,10 +89,15 @@ def check_depth_follows(repetitions: list[Repetition]) -> None:
         raise InputError(NOT_THIS_FACE)
 
 
-def _surface(face: FrontalFace, frame: SensorFrame, lookup: RangeLookup) -> Surface:
+def _surface(
+    face: FrontalFace, frame: SensorFrame, lookup: RangeLookup, hand_xy: Floats | None
+) -> Surface:
     image_xy = face.pose.to_image(face.points_mm)
+    marks_xy = image_xy[THESIS_68] if hand_xy is None else hand_xy
+    placed = np.isfinite(marks_xy[:, :1])
+    marks_xy = np.where(placed, marks_xy, image_xy[THESIS_68])
     return Surface(
         frame.to_head(lookup.cloud.image_xy, lookup.cloud.range_mm),
         frame.to_head(image_xy),
-        lambda thesis_xy: correct_contour(thesis_xy, face.pose.px_per_mm, frame.to_head),
+        np.where(placed, correct_contour(marks_xy, face.pose.px_per_mm, frame.to_head), np.nan),
     )

@@ -1,7 +1,7 @@
 """Getting to know the patient from a few pictures: who, which way up, how large, and at rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -40,6 +40,12 @@ class Subject:
     faces: dict[float, TrackedFace]
     sightings: dict[float, Square]
     """Both by time."""
+    unusable: dict[float, str] = field(default_factory=dict)
+    """Why a photo has no face."""
+
+    def without_glances(self) -> "Subject":
+        """Only depth needs them again, and they are most of its size."""
+        return replace(self, faces={})
 
     @property
     def scale(self) -> Scale:

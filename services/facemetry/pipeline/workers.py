@@ -14,7 +14,7 @@ from facemetry.core.progress import Progress
 from facemetry.tracking.tracker import Tracker
 
 # Each worker holds a few seconds of face pictures, so their number bounds the memory.
-_MAX_WORKERS = 4
+MAX_WORKERS = 4
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -57,7 +57,7 @@ def start_workers(progress: Progress | None, threads: int | None) -> Iterator[Wo
     with threadpool_limits(1), ExitStack() as resources:
         resources.callback(cv2.setNumThreads, cv2.getNumThreads())
         cv2.setNumThreads(1)
-        pool = ThreadPoolExecutor(min(threads or os.cpu_count() or 1, _MAX_WORKERS))
+        pool = ThreadPoolExecutor(min(threads or os.cpu_count() or 1, MAX_WORKERS))
         try:
             yield Workers(pool, resources, progress)
         finally:

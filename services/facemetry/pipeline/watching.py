@@ -1,19 +1,14 @@
-"""Measuring one repetition in a video."""
+"""Watching one repetition in a video, and choosing its rest and its peak."""
 
 from dataclasses import dataclass, replace
 
 from facemetry.core.faces import TrackedFace
 from facemetry.core.movement import Motion, Rejection, Span, Timing
 from facemetry.core.pictures import Picture
-from facemetry.core.result import Repetition
-from facemetry.features.dynamics import anchored, curves, dynamic_measures
-from facemetry.media.depth import DepthVideo
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
-from facemetry.pipeline.expression import refine
 from facemetry.pipeline.following import Sample, follow, motion_of
-from facemetry.pipeline.records import measured, rejected
-from facemetry.pipeline.sensing import sense
+from facemetry.pipeline.stages import Circumstances, Course, Moment, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.segmentation.activity import Activity
 from facemetry.segmentation.repetition import choose_frames, is_over, steady_reach_s
@@ -39,19 +34,28 @@ class _Clip:
         return tracker.closely(self.crops[frame], square)
 
 
-def measure_attempt(
-    video: Video, depth: DepthVideo | None, attempt: Attempt, subject: Subject, tracker: Tracker
-) -> Repetition:
-    try:
-        if attempt.left_out:
-            raise Rejection(attempt.left_out)
-        repetition = _measure(
-            attempt, _watch_with_care(video, attempt, subject, tracker), depth, subject, tracker
+def watch_attempt(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> Watched:
+    """Raises `Rejection`."""
+    clip = _watch_with_care(video, attempt, subject, tracker)
+    timing, motion = clip.timing, clip.motion
+
+    def moment(frame: int) -> Moment:
+        return Moment(float(motion.time_s[frame]), steady_reach_s(motion, frame))
+
+    if timing.rest is None:
+        rest, at_rest, followed_mm = (
+            subject.neutral,
+            Moment(subject.neutral_s),
+            subject.reference.points_mm,
         )
-    except Rejection as rejection:
-        repetition = rejected(attempt.task, attempt.number, str(rejection))
-    cue_s = None if attempt.cue_s is None else round(attempt.cue_s, 3)
-    return repetition.model_copy(update={"cue_s": cue_s, "deliberate": attempt.deliberate})
+    else:
+        rest, at_rest = clip.face(timing.rest, tracker), moment(timing.rest)
+        followed_mm = motion.points_mm[timing.rest]
+    course = Course(motion, followed_mm, timing.moved)
+    known = Circumstances(
+        attempt, at_rest, moment(timing.peak), subject.scale.relative_error, course
+    )
+    return Watched(subject.head, rest, clip.face(timing.peak, tracker), known)
 
 
 def _watch_with_care(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> _Clip:
@@ -96,37 +100,3 @@ def _watch(
         attempt.task, Activity.of(motion, neutral_mm), attempt.cue_s, attempt.movement_s
     )
     return _Clip(samples, crops, motion, timing)
-
-
-def _measure(
-    attempt: Attempt, clip: _Clip, depth: DepthVideo | None, subject: Subject, tracker: Tracker
-) -> Repetition:
-    task, timing, motion = attempt.task, clip.timing, clip.motion
-    if timing.rest is None:
-        rest, rest_s, followed_mm = subject.neutral, subject.neutral_s, subject.reference.points_mm
-    else:
-        rest, rest_s = clip.face(timing.rest, tracker), float(motion.time_s[timing.rest])
-        followed_mm = motion.points_mm[timing.rest]
-    expression = refine(subject.head.at_rest(rest), clip.face(timing.peak, tracker), task)
-    peak_s, sensed = float(motion.time_s[timing.peak]), None
-    if depth:
-        rest_reach_s = 0 if timing.rest is None else steady_reach_s(motion, timing.rest)
-        at_rest = depth.around(rest_s, rest_reach_s)
-        at_peak = depth.around(peak_s, steady_reach_s(motion, timing.peak))
-        sensed = sense(expression, task, at_rest, at_peak)
-    repetition = measured(task, attempt.number, expression, subject.scale.relative_error, sensed)
-    if repetition.status == "rejected":
-        return repetition
-    rest_mm = expression.rest.points_mm
-    motion = anchored(task, motion, peak_s, followed_mm, expression)
-    dynamics = dynamic_measures(task, motion, rest_mm, peak_s, attempt.cue_s)
-    shown = [m for m in dynamics if repetition.measure(task.main_measure, m.side)]
-    return repetition.model_copy(
-        update={
-            "status": "ok" if timing.moved else "no_movement",
-            "rest_s": round(rest_s, 3),
-            "peak_s": round(peak_s, 3),
-            "measures": repetition.measures + shown,
-            "curves": curves(task, motion, rest_mm),
-        }
-    )

@@ -1,0 +1,1 @@
+"""From protos/generate.py."""

@@ -1,0 +1,4 @@
+resources: [../../../template]
+nameSuffix: -depth
+labels:
+  - {pairs: {app.kubernetes.io/component: depth}, includeSelectors: true}

@@ -1,0 +1,4 @@
+resources: [../../../template]
+nameSuffix: -facs
+labels:
+  - {pairs: {app.kubernetes.io/component: facs}, includeSelectors: true}

@@ -1,0 +1,4 @@
+resources: [../../../template]
+nameSuffix: -gateway
+labels:
+  - {pairs: {app.kubernetes.io/component: gateway}, includeSelectors: true}

@@ -1,0 +1,4 @@
+resources: [../../../template]
+nameSuffix: -models
+labels:
+  - {pairs: {app.kubernetes.io/component: models}, includeSelectors: true}

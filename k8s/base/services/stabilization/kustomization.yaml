@@ -1,0 +1,4 @@
+resources: [../../../template]
+nameSuffix: -stabilization
+labels:
+  - {pairs: {app.kubernetes.io/component: stabilization}, includeSelectors: true}

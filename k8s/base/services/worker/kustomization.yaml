@@ -1,0 +1,4 @@
+resources: [../../../template]
+nameSuffix: -worker
+labels:
+  - {pairs: {app.kubernetes.io/component: worker}, includeSelectors: true}

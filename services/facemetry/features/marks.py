@@ -1,0 +1,19 @@
+"""The main measures that 68 landmarks can give, without pixels."""
+
+import numpy as np
+
+from facemetry.core.arrays import Floats
+from facemetry.core.landmarks import THESIS_MIRROR
+from facemetry.core.tasks import Task
+
+FROM_LANDMARKS = (Task.RAISE_EYEBROWS, Task.FROWN, Task.PURSE_LIPS, Task.SHOW_TEETH)
+
+
+def main_measures(pairs_mm: Floats) -> Floats:
+    """From (repetitions, rest and peak, 68, 2) to (repetitions, FROM_LANDMARKS, Side)."""
+    moved = pairs_mm[:, 1] - pairs_mm[:, 0]
+    # On both halves, x points to the midline.
+    halves = np.stack([moved, moved[:, THESIS_MIRROR] * (-1, 1)], 1)
+    brow, inner, corner = halves[:, :, 18:21].mean(2), halves[:, :, 20:22].mean(2), halves[:, :, 48]
+    lengths = np.linalg.norm([inner, corner], axis=-1)
+    return np.stack([brow[..., 1], lengths[0], corner[..., 0], lengths[1]], 1)

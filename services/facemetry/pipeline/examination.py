@@ -1,0 +1,128 @@
+"""The order of the stages: find the tasks, measure each, and grade them."""
+
+from functools import cached_property, partial
+from importlib.metadata import version
+
+from facemetry.core.errors import InputError
+from facemetry.core.movement import Movement
+from facemetry.core.result import QualityCheck, Repetition, Result
+from facemetry.core.tasks import Task
+from facemetry.features.dynamics import with_fatigue
+from facemetry.features.quality import check, examination_checks, face_checks, in_view_check
+from facemetry.pipeline.attempts import Attempt, cued_attempts, recognised_attempts
+from facemetry.pipeline.hand_marks import merged
+from facemetry.pipeline.records import rejected
+from facemetry.pipeline.sensing import check_depth_follows
+from facemetry.pipeline.stages import Facts, Stages
+from facemetry.pipeline.workers import Workers
+from facemetry.segmentation.activity import Activity
+from facemetry.segmentation.recognition import faintest_signs, mistaken_for, recognise
+
+_FEW_TONES = 3
+_WATCHED = 0.85
+
+
+def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result:
+    examination = _Examination(stages, facts, workers)
+    found, checks = examination.findings()
+    check_depth_follows(found)
+    subject = examination.subject
+    repetitions = with_fatigue(sorted(found, key=lambda r: (r.task.id, r.repetition)))
+    checks = [*examination_checks(repetitions), *face_checks(subject.reference), *checks]
+    if subject.person.bystanders:
+        advice = "Check in the pictures that the patient was measured, and film them alone."
+        checks.append(check("Other faces", "more than one face is in view", False, advice))
+    ungraded = Result(
+        software_version=version("facemetry"),
+        input_name=name,
+        task_source=examination.source,
+        sides="assumed" if facts.mirrored is None else "declared",
+        mirrored=bool(facts.mirrored),
+        scale=subject.scale,
+        grades=[],
+        repetitions=[own.model_copy(update={"pictures": None}) for own in repetitions],
+        quality=checks,
+        synthetic=facts.synthetic,
+    )
+    return stages.grade(ungraded).model_copy(update={"repetitions": repetitions})
+
+
+class _Examination:
+    def __init__(self, stages: Stages, facts: Facts, workers: Workers) -> None:
+        self._stages, self._facts, self._workers = stages, facts, workers
+        self._declared = set(facts.declared)
+        self._cues, self.source = stages.find_cues()
+        subject = stages.survey([c.time_s for c in self._cues if 0 <= c.time_s <= facts.duration_s])
+        self.subject = stages.scale(subject) if facts.has_depth else subject
+
+    def findings(self) -> tuple[list[Repetition], list[QualityCheck]]:
+        facts = self._facts
+        if facts.photos is not None:
+            return self._measure([Attempt(*key) for key in facts.photos]), facts.checks
+        repetitions, checks = (
+            self._measure(cued_attempts(self._cues, facts.duration_s)),
+            [*facts.checks],
+        )
+        if self.source == "log":
+            self._check_log_clock(repetitions)
+        cued = {cue.task for cue in self._cues}
+        # A tone or two may be chance sounds, in a recording that was made without cues.
+        if self._declared - cued or (
+            self.source in ("tones", "movement") and len(self._cues) < _FEW_TONES
+        ):
+            repetitions += self._measure(self._uncued_attempts(cued))
+            checks.append(in_view_check(float(self._activity.facing.mean())))
+        marked = self._measure([Attempt(*key, marked=True) for key in facts.marked])
+        return merged(repetitions, marked), checks
+
+    def _measure(self, attempts: list[Attempt]) -> list[Repetition]:
+        def measure(attempt: Attempt) -> Repetition:
+            stages = self._stages
+            watched = attempt.left_out or stages.watch(self.subject, attempt)
+            if isinstance(watched, str):
+                repetition = rejected(attempt.task, attempt.number, watched)
+            else:
+                refined = stages.refine(watched)
+                repetition = stages.measure(
+                    refined, stages.sense(refined) if self._facts.has_depth else None
+                )
+            cue_s = None if attempt.cue_s is None else round(attempt.cue_s, 3)
+            return repetition.model_copy(update={"cue_s": cue_s, "deliberate": attempt.deliberate})
+
+        return self._workers.map("Measuring", measure, attempts)
+
+    def _uncued_attempts(self, cued: set[Task]) -> list[Attempt]:
+        seen = recognise(self._activity, self._declared)
+        unseen = self._declared - cued - {movement.task for movement in seen}
+        doubts = {task: doubt for task in unseen if (doubt := self._doubt(task, seen))}
+        movements = seen + faintest_signs(self._activity, unseen - set(doubts), seen)
+        attempts = recognised_attempts([m for m in movements if m.task not in cued])
+        return attempts + [Attempt(task, 1, left_out=why) for task, why in doubts.items()]
+
+    def _doubt(self, task: Task, seen: list[Movement]) -> str | None:
+        """Why a declared task that was not seen may have moved all the same."""
+        if twin := mistaken_for(task, seen):
+            return f"it could not be told apart from {twin.label.lower()}"
+        if self._activity.facing.mean() < _WATCHED:
+            return "not seen, but the face was out of view for part of the time"
+        return None
+
+    def _check_log_clock(self, repetitions: list[Repetition]) -> None:
+        """A log on another clock would read as paralysis, so look for its tasks elsewhere."""
+        still = {r.task for r in repetitions if r.status == "no_movement"}
+        still -= {r.task for r in repetitions if r.status == "ok"}
+        for movement in recognise(self._activity) if still else ():
+            logged = any(0 < movement.start_s - cue.time_s < 2 for cue in self._cues)
+            if movement.task in still and movement.deliberate and not logged:
+                raise InputError(
+                    f"The task {movement.task} shows at {movement.start_s:.0f} s, not where the "
+                    "cue log has it, and there are no cue tones to align the log by. Count its "
+                    "times from the start of the video, or leave it out."
+                )
+
+    @cached_property
+    def _activity(self) -> Activity:
+        """Of the whole video."""
+        scan = partial(self._stages.scan, self.subject)
+        scans = self._workers.map("Looking for tasks", scan, self._facts.parts)
+        return Activity.joined([part for parts in scans for part in parts])

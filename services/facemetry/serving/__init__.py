@@ -1,0 +1,1 @@
+"""The gRPC services, their jobs, and the HTTP gateway."""

@@ -1,0 +1,72 @@
+"""The job that analyses one examination."""
+
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from facemetry.pipeline.examination import examine
+from facemetry.pipeline.workers import MAX_WORKERS, start_workers
+from facemetry.reporting.actions import save_actions
+from facemetry.reporting.folder import save
+from facemetry.serving import messages, records
+from facemetry.serving.jobs import Run
+from facemetry.serving.remote import Channels, RemoteStages
+from facemetry.storage import layout
+from facemetry.storage import tables as t
+from facemetry_client import api
+from facemetry_client.v1.stages_pb2 import Job, StoredFile
+
+
+def analyse(channels: Channels, run: Run, scratch: Path) -> None:
+    site, job = run.site, _job(run)
+    stages = RemoteStages(site, channels, job, run.go_on)
+    result = api.Result(software_version=version("facemetry"), models=job.models)
+    if job.options.protocol == api.PROTOCOL_FACS:
+        run.go_on("Following the face", 0, 1)
+        save_actions(stages.code(), scratch)
+        result.sides = "declared" if job.options.HasField("mirrored") else "assumed"
+    else:
+        run.go_on("Finding the face", 0, 1)
+        facts = stages.describe()
+        facts = replace(facts, synthetic=facts.synthetic or job.synthetic)
+        with start_workers(run.go_on, MAX_WORKERS) as workers:
+            found = examine(stages, facts, workers, job.examination_id)
+        save(found, scratch)
+        result.grades.extend(map(messages.grade, found.grades))
+        result.predictions.extend(map(messages.prediction, found.predictions))
+        result.advice.extend(
+            f"{c.name}: {c.finding}. {c.advice}" for c in found.quality if c.advice
+        )
+        result.sides, result.scale_source = found.sides, found.scale.source
+    folder = layout.results(job.examination_id, t.new_id())
+    result.files.extend(run.store(scratch, folder))
+    with site.database.writing.begin() as session:
+        examination = session.get(t.Examination, job.examination_id, with_for_update=True)
+        operation = run.locked(session)
+        assert examination
+        status, content = api.RESULT_STATUS_PRELIMINARY, messages.as_dict(result)
+        revision = records.revise(
+            session, examination, status, operation.author, "", content, folder
+        )
+        operation.state, operation.revision = api.OPERATION_STATE_SUCCEEDED, revision.revision
+
+
+def _job(run: Run) -> Job:
+    with run.site.database.writing.begin() as session:
+        examination = session.get_one(t.Examination, run.locked(session).examination_id)
+        options = messages.options_of(examination)
+        return Job(
+            examination_id=examination.id,
+            attempt_id=run.operation_id,
+            files=[
+                StoredFile(name=f.name, part_sha256=[p.sha256 for p in f.parts])
+                for f in examination.files
+            ],
+            options=options,
+            models=records.versions(
+                records.active_models(session, examination.study_id), options.protocol
+            ),
+            age_years=examination.visit.age_years,
+            female=messages.is_female(examination.participant),
+            synthetic=session.get_one(t.Study, examination.study_id).synthetic,
+        )

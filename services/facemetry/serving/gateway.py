@@ -1,0 +1,189 @@
+"""The HTTP gateway. It only translates: the API admits, checks and audits every call."""
+
+import json
+import mimetypes
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+import grpc
+from google.protobuf import json_format
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route as Path
+
+from facemetry.serving.identity import unauthenticated
+from facemetry.serving.openapi import ROUTES, Route, document
+from facemetry.serving.refusals import Code, invalid
+from facemetry.serving.settings import Settings
+from facemetry.serving.transport import channel_to, stub_for
+from facemetry_client import MAX_MESSAGE_BYTES, Refusal, api
+
+_STATUSES = {
+    Code.INVALID_ARGUMENT: 400, Code.FAILED_PRECONDITION: 400, Code.OUT_OF_RANGE: 400,
+    Code.UNAUTHENTICATED: 401, Code.PERMISSION_DENIED: 403, Code.NOT_FOUND: 404,
+    Code.ALREADY_EXISTS: 409, Code.ABORTED: 409, Code.RESOURCE_EXHAUSTED: 429,
+    Code.UNAVAILABLE: 503, Code.DEADLINE_EXCEEDED: 504, Code.CANCELLED: 499,
+}  # fmt: skip
+_BY_REASON = {"TOO_LARGE": 413, "CHECKSUM_MISMATCH": 400, "STORE_FULL": 507}
+_HEADERS = {
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+    "content-security-policy": (
+        "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    ),
+}
+Answer = Callable[[Request], Awaitable[Response]]
+_DEADLINE_S = 60
+_UNCHECKED_BYTES = 2**16
+"""A larger body is read only for a caller whose token has been checked."""
+_GET_CALLER = next(route.method for route in ROUTES if route.method.name == "GetCaller")
+
+
+def gateway(settings: Settings) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[dict[str, object]]:
+        async with channel_to("api", settings, grpc.aio) as channel:
+            yield {"channel": channel}
+
+    answers: dict[tuple[str, str], Answer] = {
+        (route.path, route.verb): partial(_forward, route) for route in ROUTES
+    }
+    answers["/openapi.json", "GET"] = _openapi
+    paths = [Path("/healthz", _health)]
+    # "{id}:cancel" comes before "{id}", which would match it too.
+    for path in sorted({path for path, _ in answers}, key=lambda path: ":" not in path):
+        own = {verb: answer for (known, verb), answer in answers.items() if known == path}
+        paths.append(Path(path, partial(_answer, own), methods=list(own)))
+    application = Starlette(
+        routes=paths, lifespan=lifespan, exception_handlers={HTTPException: _no_route}
+    )
+    application.router.redirect_slashes = False
+    return application
+
+
+async def _health(request: Request) -> Response:
+    with suppress(grpc.RpcError):
+        stub: Any = health_pb2_grpc.HealthStub(request.state.channel)
+        if (
+            found := await stub.Check(health_pb2.HealthCheckRequest(), timeout=3)
+        ).status == found.SERVING:
+            return JSONResponse({"status": "ok"})
+    return JSONResponse({"status": "unavailable"}, 503)
+
+
+async def _no_route(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    body = {"code": "NOT_FOUND", "reason": "NO_SUCH_ROUTE", "message": error.detail}
+    return JSONResponse(body, error.status_code, error.headers)
+
+
+async def _answer(answers: dict[str, Answer], request: Request) -> Response:
+    trace_id, bearer = secrets.token_hex(8), request.headers.get("authorization", "")
+    request.state.metadata = (("authorization", bearer), ("x-request-id", trace_id))
+    try:
+        if not (bearer and bearer.isascii() and bearer.isprintable() and len(bearer) < 7000):
+            raise unauthenticated("TOKEN_MISSING", 'Send "Authorization: Bearer TOKEN".')
+        response = await answers["GET" if request.method == "HEAD" else request.method](request)
+    except ClientDisconnect:
+        return Response(status_code=_STATUSES[Code.CANCELLED])
+    except (Refusal, grpc.RpcError) as error:
+        refusal = error if isinstance(error, Refusal) else Refusal.of(error)
+        body = {"code": refusal.code.name, "reason": refusal.reason, "message": refusal.message}
+        response = JSONResponse(
+            body, _BY_REASON.get(refusal.reason) or _STATUSES.get(refusal.code, 500)
+        )
+        if refusal.code is Code.UNAUTHENTICATED:
+            response.headers["www-authenticate"] = "Bearer"
+        if refusal.is_passing:
+            response.headers["retry-after"] = "1"
+    response.headers.update(_HEADERS | {"x-request-id": trace_id})
+    return response
+
+
+async def _check_token(request: Request) -> None:
+    stub = stub_for(request.state.channel, _GET_CALLER)
+    await stub(api.GetCallerRequest(), timeout=_DEADLINE_S, metadata=request.state.metadata)
+
+
+async def _openapi(request: Request) -> Response:
+    await _check_token(request)
+    return JSONResponse(document())
+
+
+async def _forward(route: Route, request: Request) -> Response:
+    method, metadata = route.method, request.state.metadata
+    stub, message = stub_for(request.state.channel, method), await _message(route, request)
+    if method.server_streaming:
+        call = stub(message, metadata=metadata)
+        first = await call.read()  # A refusal comes before it, while the status can still be set.
+
+        async def pieces(chunk: Any) -> AsyncIterator[bytes]:  # noqa: ANN401
+            try:
+                while chunk is not grpc.aio.EOF:
+                    yield chunk.data
+                    chunk = await call.read()
+            finally:
+                call.cancel()
+
+        kind = (
+            "application/fhir+json"
+            if method.name == "ExportFhir"
+            else mimetypes.guess_type(request.url.path)[0]
+        )
+        return StreamingResponse(pieces(first), media_type=kind or "application/octet-stream")
+    if method.client_streaming:
+        answer = await stub(_upload(message, request), metadata=metadata)
+    else:
+        answer = await stub(message, timeout=_DEADLINE_S, metadata=metadata)
+    return JSONResponse(
+        json_format.MessageToDict(
+            answer, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+        )
+    )
+
+
+async def _upload(first: Message, request: Request) -> AsyncIterator[Message]:
+    yield first
+    with suppress(ClientDisconnect):  # What has arrived is kept.
+        async for data in request.stream():
+            yield api.UploadFileRequest(data=data)
+
+
+async def _message(route: Route, request: Request) -> Message:
+    values: dict[str, object] = {}
+    for name, text in request.query_params.items():
+        if name not in route.in_query:
+            raise invalid("The query has a parameter that this call does not take.")
+        is_flag = route.in_query[name].type == FieldDescriptor.TYPE_BOOL
+        values[name] = {"true": True, "false": False}.get(text, text) if is_flag else text
+    body, checked = bytearray(), False
+    if route.has_json_body:
+        async for data in request.stream():
+            body += data
+            if len(body) > _UNCHECKED_BYTES and not checked:
+                await _check_token(request)
+                checked = True
+            if len(body) > MAX_MESSAGE_BYTES * 4 // 3:
+                raise invalid(f"The body is over {MAX_MESSAGE_BYTES // 10**6} MB.", "TOO_LARGE")
+    try:
+        given = json.loads(body or b"{}") | values | request.path_params
+        return json_format.ParseDict(given, GetMessageClass(route.method.input_type)())
+    except (
+        ValueError,
+        TypeError,
+        OverflowError,
+        RecursionError,
+        SystemError,
+        json_format.ParseError,
+    ) as error:
+        await _check_token(request)
+        raise invalid(f"The request does not fit the call: {ascii(str(error))[:300]}") from None

@@ -1,0 +1,75 @@
+"""Results as REDCap's flat import file, with the data dictionary that it must match."""
+
+import re
+from collections.abc import Iterable
+
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+from facemetry.reporting.tables import csv_text
+from facemetry.serving.messages import SIGNED
+from facemetry.serving.refusals import not_now
+from facemetry_client import api
+
+_FORM = "facemetry"
+_HEADER = (
+    "Variable / Field Name", "Form Name", "Section Header", "Field Type", "Field Label",
+    "Choices, Calculations, OR Slider Labels", "Field Note",
+    "Text Validation Type OR Show Slider Number", "Text Validation Min", "Text Validation Max",
+    "Identifier?", "Branching Logic (Show field only if...)", "Required Field?", "Custom Alignment",
+    "Question Number (surveys only)", "Matrix Group Name", "Matrix Ranking?", "Field Annotation",
+)  # fmt: skip
+_UNVERIFIED, _COMPLETE = 1, 2
+# By name: the label, the validation and its bounds. Names stay within REDCap's 26 characters.
+_FIELDS: dict[str, tuple[object, ...]] = {
+    "record_id": ("Participant",),
+    "fm_examination": ("Facemetry's examination",),
+    "fm_revision": ("Revision of the result", "integer"),
+    "fm_software": ("Version of Facemetry",),
+    "fm_sides": ("Sides: assumed or declared",),
+    "fm_scale": ("Source of the scale",),
+    "fm_fshd_probability": ("Probability of FSHD, by the site's model", "number", 0, 1),
+} | {
+    f"{task}_{side[0]}_{end}": (f"{task.label}, patient's {side}: {label}", *validation)
+    for task in Task
+    for side in Side
+    for end, label, *validation in (
+        ("grade", "grade by rule", "integer", 1, 4),
+        ("mm", f"{task.main_measure.replace('_', ' ')} in mm", "number"),
+        ("ci", "half of its 95% interval in mm", "number"),
+    )
+}
+
+
+def dictionary() -> str:
+    rows = [
+        (name, _FORM, "", "text", label, "", "", *more) for name, (label, *more) in _FIELDS.items()
+    ]
+    return csv_text([_HEADER, *((*row, *[""] * (len(_HEADER) - len(row))) for row in rows)])
+
+
+def records(results: Iterable[tuple[str, str, api.Result]]) -> str:
+    """From each participant's code, visit's name and result."""
+    rows: dict[tuple[str, str], list[object]] = {}
+    for code, visit, result in results:
+        # REDCap makes an event's unique name from its label in this way.
+        event = (
+            "_".join(re.findall(r"[a-z0-9]+", visit.lower().replace("-", "")))[:18].rstrip("_")
+            + "_arm_1"
+        )
+        if (code, event) in rows:
+            raise not_now(
+                "EVENT_NAMES_CLASH", f"Two visits of one participant would both be {event}."
+            )
+        chances = (own.probabilities.get(1) for own in result.predictions if own.target == "fshd")
+        rows[code, event] = [
+            *(result.examination_id, result.revision, result.software_version, result.sides),
+            *(result.scale_source, next(chances, None)),
+            *(
+                getattr(grade, name) if grade.HasField(name) else None
+                for grade in result.grades
+                for name in ("grade", "value_mm", "uncertainty_mm")
+            ),
+            _COMPLETE if result.status in SIGNED else _UNVERIFIED,
+        ]
+    header = ("record_id", "redcap_event_name", *list(_FIELDS)[1:], f"{_FORM}_complete")
+    return csv_text([header, *((*key, *values) for key, values in rows.items())])
