@@ -151,12 +151,8 @@ def until(condition, patience_s=60):
         time.sleep(0.05)
 
 
-def under_way(client, examination, parts=0):
-    def begun():
-        operation = fresh(client, examination).operation
-        return operation.state == api.OPERATION_STATE_RUNNING and operation.parts_done >= parts
-
-    until(begun)
+def under_way(client, examination):
+    until(lambda: fresh(client, examination).operation.step)
 
 
 def same_as(client, found, result):

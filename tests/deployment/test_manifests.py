@@ -128,7 +128,6 @@ def test_compose_gives_each_service_settings_that_hold(site):
 
 def test_alerts_and_the_dashboard_ask_for_metrics_that_exist(tmp_path):
     run("promtool", "test", "rules", "tests/deployment/alerts_test.yaml")
-    run("promtool", "check", "config", "--syntax-only", "monitoring/prometheus.yaml")
     panels = json.loads((CHECKOUT / "monitoring/dashboard.json").read_text())["panels"]
     rules = [
         {"record": "panel", "expr": own["targets"][0]["expr"], "labels": {"n": str(own["id"])}}

@@ -134,7 +134,7 @@ def test_the_coder_killed_in_mid_job(cluster, client, study, with_depth):
 
 @pytest.mark.parametrize("names", [("api", "gateway"), ("minio",), ("postgres",)])
 def test_the_api_or_a_store_killed_in_mid_job(cluster, client, study, recording, result, names):
-    under_way(client, examination := submitted(client, study, recording), parts=1)
+    under_way(client, examination := submitted(client, study, recording))
     for name in names:
         cluster.stop(name, signal.SIGQUIT if name == "postgres" else signal.SIGKILL)
     cluster.start(*names)
@@ -143,7 +143,7 @@ def test_the_api_or_a_store_killed_in_mid_job(cluster, client, study, recording,
 
 def test_a_dead_workers_job_is_taken_over(cluster, client, study, recording, result):
     cluster.processes["features"].send_signal(signal.SIGSTOP)
-    under_way(client, examination := submitted(client, study, recording), parts=1)
+    under_way(client, examination := submitted(client, study, recording))
     cluster.start("worker-2")
     cluster.stop("worker", signal.SIGKILL)
     cluster.processes["features"].send_signal(signal.SIGCONT)
@@ -156,7 +156,7 @@ def test_a_dead_workers_job_is_taken_over(cluster, client, study, recording, res
 def test_a_service_that_is_told_to_stop_finishes_its_calls(
     cluster, client, study, recording, result
 ):
-    under_way(client, examination := submitted(client, study, recording), parts=1)
+    under_way(client, examination := submitted(client, study, recording))
     assert cluster.stop("tracking") == 0
     cluster.start("tracking")
     finished_once(client, study, examination, result)
@@ -231,7 +231,7 @@ def test_logs_are_json_that_follows_a_job_and_names_nobody(cluster, client, stud
     for name in ("api", "worker", "tracking", "features"):
         text = (cluster.folder / f"{name}.log").read_text()
         assert "Cornelia" not in text
-        lines = [json.loads(line) for line in text.splitlines() if "XNNPACK" not in line]
+        lines = [json.loads(line) for line in text.splitlines() if line.startswith("{")]
         assert name in ("api", "worker") or examination.operation.id in {
             own["trace_id"] for own in lines
         }

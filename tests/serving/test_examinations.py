@@ -149,7 +149,7 @@ def test_a_corrupt_recording_fails_its_own_job_once(client, study, photos, site)
 
 def test_a_cancelled_analysis_leaves_no_result(client, study, recording, site):
     examination = submitted(client, study, recording)
-    under_way(client, examination, parts=1)
+    under_way(client, examination)
     cancelled = client.operations.CancelOperation(
         api.CancelOperationRequest(operation_id=examination.operation.id)
     )

@@ -114,7 +114,7 @@ def test_a_killed_server_finishes_its_job_once(tmp_path, recording, result):
     site = Served(tmp_path / "site")
     with site, site.client() as client:
         examination = submitted(client, study := new_study(client), recording)
-        under_way(client, examination, parts=1)
+        under_way(client, examination)
     with site, site.client() as client:
         assert "token" not in site.said
         assert same_as(client, client.result(examination), result)

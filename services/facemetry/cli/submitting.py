@@ -11,8 +11,8 @@ from facemetry.core.errors import InputError
 from facemetry.core.tasks import Task
 
 
-def _file(text: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="FILE", help=text, exists=True, dir_okay=False)
+def _file(text: str, variable: str | None = None) -> typer.models.OptionInfo:
+    return typer.Option(metavar="FILE", help=text, envvar=variable, exists=True, dir_okay=False)
 
 
 def submit(
@@ -28,7 +28,9 @@ def submit(
     server: Annotated[
         str, typer.Option(metavar="HOST:PORT", envvar="FACEMETRY_SERVER", help="Its gRPC port.")
     ] = "127.0.0.1:50051",
-    ca: Annotated[Path | None, _file("The authority that signed the server's certificate.")] = None,
+    ca: Annotated[
+        Path | None, _file("The authority that signed the server's certificate.", "FACEMETRY_CA")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save the result's files here.")
     ] = None,

@@ -77,7 +77,12 @@ def document() -> Json:
         return {"type": "array", "items": one} if field.is_repeated else one
 
     def of_message(message: Descriptor, without: list[str]) -> Json:
-        fields = {f.name: of_field(f) | said(f) for f in message.fields if f.name not in without}
+        # In protobuf's JSON, null stands for a field that is left out.
+        fields = {
+            own.name: {"anyOf": [of_field(own), {"type": "null"}]} | said(own)
+            for own in message.fields
+            if own.name not in without
+        }
         return {"type": "object", "properties": fields} | said(message)
 
     def reference(message: Descriptor) -> Json:
