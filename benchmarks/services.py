@@ -135,13 +135,17 @@ def listing(cluster: LocalCluster, study: api.Study, count: int = 100_000) -> No
     ids = [t.new_id() for _ in range(count)]
     rows = {
         t.Participant: lambda i: {"study_id": study.id, "code": i, "folded_code": i},
-        t.Visit: lambda i: {"study_id": study.id, "participant_id": i, "name": "1", "folded_name": "1"},
+        t.Visit: lambda i: {
+            "study_id": study.id, "participant_id": i, "name": "1", "folded_name": "1",
+        },
         t.Examination: lambda i: {
             "study_id": study.id, "participant_id": i, "visit_id": i, "operation_id": i,
             "content_sha256": i, "options": {}, "created_by": "", "accepted": True, "status": 2,
         },
         t.File: lambda i: {"examination_id": i, "name": "color.mp4", "size_bytes": 1, "sha256": i},
-        t.Operation: lambda i: {"study_id": study.id, "examination_id": i, "kind": 1, "state": 3, "author": ""},
+        t.Operation: lambda i: {
+            "study_id": study.id, "examination_id": i, "kind": 1, "state": 3, "author": "",
+        },
     }  # fmt: skip
     with Database(str(cluster.settings["database_url"])).engine.begin() as connection:
         for kind, row in rows.items():

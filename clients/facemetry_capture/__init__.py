@@ -1,0 +1,1 @@
+"""The capture node: it leads an examination, records it, and delivers it."""
