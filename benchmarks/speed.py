@@ -27,13 +27,13 @@ def timed(label: str, *command: object) -> float:
     return elapsed_s
 
 
-def repeated(source: Path, out: Path, times: int, sound: bool) -> Path:
+def repeated(source: Path, out: Path, times: int, sound: bool, period_s: float = 0) -> Path:
     """The same packets, several times over."""
     with av.open(out, "w") as target:
         with av.open(source) as original:
             kept = original.streams if sound else original.streams.video
             streams = {s.index: target.add_stream_from_template(s) for s in kept}
-            length_s = Fraction(original.duration, av.time_base) + Fraction(1, 10)
+            length_s = period_s or Fraction(original.duration, av.time_base) + Fraction(1, 10)
         for turn in range(times):
             with av.open(source) as original:
                 for packet in original.demux(*(original.streams[index] for index in streams)):

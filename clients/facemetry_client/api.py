@@ -6,6 +6,7 @@ from facemetry_client.v1.common_pb2 import *
 from facemetry_client.v1.examinations_pb2 import *
 from facemetry_client.v1.grading_pb2 import *
 from facemetry_client.v1.models_pb2 import *
+from facemetry_client.v1.nodes_pb2 import *
 from facemetry_client.v1.operations_pb2 import *
 from facemetry_client.v1.results_pb2 import *
 from facemetry_client.v1.studies_pb2 import *

@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import io
 import ipaddress
 import os
 import random
@@ -10,7 +11,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Literal, Protocol, Self, TypeVar, cast
 
 import grpc
 
@@ -20,6 +21,7 @@ from facemetry_client.v1.access_pb2_grpc import AccessServiceStub
 from facemetry_client.v1.examinations_pb2_grpc import ExaminationServiceStub
 from facemetry_client.v1.grading_pb2_grpc import GradingServiceStub
 from facemetry_client.v1.models_pb2_grpc import ModelServiceStub
+from facemetry_client.v1.nodes_pb2_grpc import NodeServiceStub
 from facemetry_client.v1.operations_pb2_grpc import OperationServiceStub
 from facemetry_client.v1.results_pb2_grpc import ResultServiceStub
 from facemetry_client.v1.studies_pb2_grpc import StudyServiceStub
@@ -36,6 +38,12 @@ _CHUNK_BYTES = 2**20
 Progress = Callable[[str, int, int], None]
 Place = str | os.PathLike[str]
 Answer = TypeVar("Answer")
+
+
+class Readable(Protocol):
+    """A `Path`, or anything else that opens as a file in which one can seek."""
+
+    def open(self, mode: Literal["rb"], /) -> io.BufferedReader: ...
 
 
 class Client:
@@ -71,6 +79,7 @@ class Client:
         self.results = ResultServiceStub(channel)
         self.grading = GradingServiceStub(channel)
         self.models = ModelServiceStub(channel)
+        self.nodes = NodeServiceStub(channel)
         self.access = AccessServiceStub(channel)
 
     def __enter__(self) -> Self:
@@ -100,7 +109,7 @@ class Client:
 
     def submit(
         self,
-        files: Mapping[str, Path],
+        files: Mapping[str, Readable],
         visit: str | api.Placement,
         options: api.AnalysisOptions | None = None,
         progress: Progress | None = None,
@@ -239,14 +248,14 @@ def _is_loopback(server: str) -> bool:
     return host == "localhost"
 
 
-def _described(name: str, path: Path) -> api.File:
+def _described(name: str, path: Readable) -> api.File:
     with path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    return api.File(name=name, size_bytes=path.stat().st_size, sha256=sha256)
+        return api.File(name=name, size_bytes=file.tell(), sha256=sha256)
 
 
 def _pieces(
-    examination_id: str, file: api.File, path: Path, progress: Progress | None
+    examination_id: str, file: api.File, path: Readable, progress: Progress | None
 ) -> Iterator[api.UploadFileRequest]:
     yield api.UploadFileRequest(
         examination_id=examination_id, name=file.name, offset_bytes=file.stored_bytes

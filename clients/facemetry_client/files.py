@@ -8,7 +8,7 @@ from facemetry_client import api
 
 _PHOTOS = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".depth.png")
 _POSES = "|".join(["rest", *(name.removeprefix("TASK_").lower() for name in api.Task.keys()[1:])])
-_BESIDE = re.compile(r"color\.\w+|depth\.mkv|calibration\.json|cues\.(csv|xlsx|json)")
+_BESIDE = re.compile(r"color\.\w+|depth\.mkv|(calibration|recording)\.json|cues\.(csv|xlsx|json)")
 
 
 def recording_files(recording: str | os.PathLike[str]) -> dict[str, Path]:
@@ -33,6 +33,7 @@ def recording_files(recording: str | os.PathLike[str]) -> dict[str, Path]:
         elif _BESIDE.fullmatch(file.name):
             files[file.name] = file
     if any(name.startswith("color") for name in files):
-        return {name: file for name, file in files.items() if _BESIDE.fullmatch(name)}
-    # Beside photos, a cues.csv is an earlier result's.
-    return {name: file for name, file in files.items() if not name.startswith("cues")}
+        files = {name: file for name, file in files.items() if _BESIDE.fullmatch(name)}
+    # Unless a capture node wrote it, a cues.csv may be an earlier result's.
+    logged = "recording.json" in files
+    return {name: file for name, file in files.items() if logged or not name.startswith("cues")}

@@ -23,18 +23,20 @@ PROTOCOL_TASKS: Protocol
 PROTOCOL_FACS: Protocol
 
 class AnalysisOptions(_message.Message):
-    __slots__ = ("protocol", "mirrored", "tasks", "pupil_distance_mm", "neutral_s")
+    __slots__ = ("protocol", "mirrored", "tasks", "pupil_distance_mm", "neutral_s", "turned")
     PROTOCOL_FIELD_NUMBER: _ClassVar[int]
     MIRRORED_FIELD_NUMBER: _ClassVar[int]
     TASKS_FIELD_NUMBER: _ClassVar[int]
     PUPIL_DISTANCE_MM_FIELD_NUMBER: _ClassVar[int]
     NEUTRAL_S_FIELD_NUMBER: _ClassVar[int]
+    TURNED_FIELD_NUMBER: _ClassVar[int]
     protocol: Protocol
     mirrored: bool
     tasks: _containers.RepeatedScalarFieldContainer[_common_pb2.Task]
     pupil_distance_mm: float
     neutral_s: float
-    def __init__(self, protocol: _Optional[_Union[Protocol, str]] = ..., mirrored: _Optional[bool] = ..., tasks: _Optional[_Iterable[_Union[_common_pb2.Task, str]]] = ..., pupil_distance_mm: _Optional[float] = ..., neutral_s: _Optional[float] = ...) -> None: ...
+    turned: _common_pb2.Side
+    def __init__(self, protocol: _Optional[_Union[Protocol, str]] = ..., mirrored: _Optional[bool] = ..., tasks: _Optional[_Iterable[_Union[_common_pb2.Task, str]]] = ..., pupil_distance_mm: _Optional[float] = ..., neutral_s: _Optional[float] = ..., turned: _Optional[_Union[_common_pb2.Side, str]] = ...) -> None: ...
 
 class File(_message.Message):
     __slots__ = ("name", "size_bytes", "sha256", "stored_bytes", "verified")

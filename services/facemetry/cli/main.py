@@ -7,8 +7,9 @@ import typer
 
 from facemetry.cli.actions import affect, facs, facs_train
 from facemetry.cli.cameras import cut, sync
+from facemetry.cli.guide import guide
 from facemetry.cli.models import evaluate, norms, train
-from facemetry.cli.options import Mirrored, Out, Synthetic
+from facemetry.cli.options import Mirrored, Out, Synthetic, Turned
 from facemetry.cli.serving import admin, serve, service
 from facemetry.cli.statistics import agreement, reliability
 from facemetry.cli.study import study, synthetic_cohort
@@ -59,6 +60,7 @@ def analyze(
         typer.Option(metavar="FILE", help="A CSV log with the columns task and time_s."),
     ] = None,
     mirrored: Mirrored = None,
+    turned: Turned = None,
     tasks: Annotated[
         list[str] | None,
         typer.Option(
@@ -126,6 +128,7 @@ def analyze(
             recording,
             cues=cues,
             mirrored=mirrored,
+            turned=turned,
             tasks=tasks or (),
             pupil_distance_mm=pupil_distance_mm,
             depth=depth,
@@ -155,6 +158,7 @@ def demo(out: Out = Path("facemetry-demo")) -> None:
 
 
 for command in (
+    guide,
     sync,
     cut,
     study,

@@ -6,6 +6,10 @@ from typing import Annotated
 import typer
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+Turned = Annotated[
+    str | None,
+    typer.Option(metavar="SIDE", help="Which way the head really turned, when left was asked."),
+]
 Mirrored = Annotated[
     bool | None,
     typer.Option(

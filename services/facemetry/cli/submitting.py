@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from facemetry.cli.options import Mirrored
+from facemetry.cli.options import Mirrored, Turned
 from facemetry.core.errors import InputError
+from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
 
@@ -36,6 +37,7 @@ def submit(
     ] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the result.")] = True,
     mirrored: Mirrored = None,
+    turned: Turned = None,
     tasks: Annotated[str, typer.Option(metavar="LIST", help="As for analyze.")] = "",
     pupil_distance_mm: Annotated[float | None, typer.Option(metavar="MM")] = None,
     cues: Annotated[Path | None, _file("A cue log.")] = None,
@@ -67,6 +69,7 @@ def submit(
         options = api.AnalysisOptions(
             protocol=api.PROTOCOL_FACS if facs else api.PROTOCOL_TASKS,
             mirrored=mirrored,
+            turned=f"SIDE_{Side.parse(turned).name}" if turned else None,
             tasks=[f"TASK_{task.name}" for task in Task.parse_all(tasks)],
             pupil_distance_mm=pupil_distance_mm,
         )

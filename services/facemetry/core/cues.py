@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from facemetry.core.tasks import Task
 
 SOUND_RATE_HZ = 8000
+TURN = "turn_left"
+"""In a cue log, the request to turn the head, which shows which side is which."""
 
 
 @dataclass(frozen=True)
 class Sound:
-    """Mono samples at SOUND_RATE_HZ. Sample 0 is at time 0, the first picture of the video."""
+    """Mono samples, as a rule at SOUND_RATE_HZ. Sample 0 is at the first picture of the video."""
 
     samples: NDArray[np.float32]
 

@@ -25,6 +25,7 @@ MEASURE_COLUMNS = (
 Unit = Literal["mm", "mm2", "ml", "deg", "s", "mm/s", "%"]
 Source = Literal["colour", "depth"]
 ScaleSource = Literal["iris", "pupil_distance", "depth"]
+Sides = Literal["assumed", "declared", "verified", "withheld"]
 TaskSource = Literal["tones", "log", "log_and_tones", "movement", "photos"]
 
 
@@ -188,8 +189,9 @@ class Result(Record):
     disclaimer: str = DISCLAIMER
     input_name: str
     task_source: TaskSource
-    sides: Literal["assumed", "declared"]
-    """Assumed to be unmirrored, or declared by the user to be mirrored or not. Never verified."""
+    sides: Sides
+    """Assumed to be unmirrored, declared to be mirrored or not, verified by a turn of the head, or
+    withheld because that turn went the other way."""
     mirrored: bool
     scale: Scale
     grades: list[Grade]

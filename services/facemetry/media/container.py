@@ -19,8 +19,8 @@ _LENIENT_TAGS: dict[str, Any] = (
 )
 KINECT_STUDIO_SUFFIXES = (".xef", ".xrf")
 KINECT_STUDIO_ADVICE = (
-    "is a Kinect Studio file, which only Microsoft's Kinect SDK can read. Export it as color.mp4, "
-    "a 16-bit depth.mkv and a calibration.json."
+    "is a Kinect Studio file, which only Microsoft's Kinect SDK can read. Play it in Kinect "
+    "Studio, and record that with facemetry-capture convert --source kinect2."
 )
 
 

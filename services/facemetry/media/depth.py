@@ -37,11 +37,11 @@ class DepthVideo(Track):
                     f"{path.name} has {len(times_s)} frames."
                 )
             times_s = np.array(calibration.depth_times_s[: len(times_s)])
-        self._colour_times_s = times_s + calibration.depth_offset_s
+        self.colour_times_s = times_s + calibration.depth_offset_s
 
     def around(self, time_s: float, reach_s: float) -> DepthFrames | None:
         """The frames within reach of a time on the colour video's clock, if there are any."""
-        apart_s = np.abs(self._colour_times_s - time_s)
+        apart_s = np.abs(self.colour_times_s - time_s)
         near = np.flatnonzero(apart_s <= max(reach_s, apart_s.min()) + 1e-3)
         if apart_s.min() > _PAIRED_S:
             return None

@@ -70,19 +70,23 @@ class Video(Track):
     def _picture(self, frame: av.VideoFrame) -> Picture:
         if (frame.width, frame.height) != self.stored_size:
             frame = frame.reformat(*self.stored_size)
-        bits = _PLANAR_BITS.get(frame.format.name)
-        if bits is None:
-            return Picture((frame.to_ndarray(format="rgb24"),), self.image_to_stored, self.size)
-        sample = np.dtype(np.uint8 if bits == 8 else np.uint16)
-        planes = tuple(
-            np.ndarray(
-                (p.height, p.width), sample, memoryview(p), strides=(p.line_size, sample.itemsize)
-            )
-            for p in frame.planes
+        return as_picture(frame, self.image_to_stored, self.size)
+
+
+def as_picture(frame: av.VideoFrame, image_to_stored: Floats, size: tuple[int, int]) -> Picture:
+    bits = _PLANAR_BITS.get(frame.format.name)
+    if bits is None:
+        return Picture((frame.to_ndarray(format="rgb24"),), image_to_stored, size)
+    sample = np.dtype(np.uint8 if bits == 8 else np.uint16)
+    planes = tuple(
+        np.ndarray(
+            (p.height, p.width), sample, memoryview(p), strides=(p.line_size, sample.itemsize)
         )
-        full_range = frame.color_range == ColorRange.JPEG
-        to_rgb = yuv_to_rgb(bits, frame.colorspace, full_range, frame.color_trc)
-        return Picture(planes, self.image_to_stored, self.size, to_rgb)
+        for p in frame.planes
+    )
+    full_range = frame.color_range == ColorRange.JPEG
+    to_rgb = yuv_to_rgb(bits, frame.colorspace, full_range, frame.color_trc)
+    return Picture(planes, image_to_stored, size, to_rgb)
 
 
 def _display_matrix(frame: av.VideoFrame) -> Floats:

@@ -9,6 +9,7 @@ from facemetry.core.errors import InputError
 from facemetry.core.people import MAX_AGE
 from facemetry.core.progress import Progress
 from facemetry.core.result import Result
+from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.learning.bundle import load_bundle
 from facemetry.pipeline.direct import DirectStages, Grader
@@ -23,6 +24,7 @@ def analyze(
     *,
     cues: str | os.PathLike[str] | None = None,
     mirrored: bool | None = None,
+    turned: Side | str | None = None,
     tasks: str | Iterable[Task | str | int] = (),
     pupil_distance_mm: float | None = None,
     depth: str | os.PathLike[str] | None = None,
@@ -42,6 +44,7 @@ def analyze(
         cues: A CSV log of the cues, with the columns `task` and `time_s`.
         mirrored: Whether the picture shows the patient as a mirror does. By default it is taken
             not to, and a file whose metadata reflects it is refused.
+        turned: Which way the head really turned, where the cue log asks for a turn to the left.
         tasks: Tasks that were attempted without a cue, or "all". They are graded even where no
             movement is seen.
         pupil_distance_mm: Sets the scale, in place of the width of the iris.
@@ -58,9 +61,11 @@ def analyze(
     Raises:
         InputError: The input cannot be used. The message names the cause.
     """
-    files = (Path(file) if file else None for file in (cues, depth, calibration, landmarks))
-    cue_log, *others = files
-    options = Options(cue_log, mirrored, Task.parse_all(tasks), pupil_distance_mm, *others)
+    log, depths, lenses, marks = (
+        Path(file) if file else None for file in (cues, depth, calibration, landmarks)
+    )
+    told = (mirrored, Task.parse_all(tasks), pupil_distance_mm)
+    options = Options(log, *told, depths, lenses, marks, Side.parse(turned) if turned else None)
     if age is not None and not 0 <= age <= MAX_AGE:
         raise InputError(f"An age of {age:g} years is not possible.")
     try:

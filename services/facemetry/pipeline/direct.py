@@ -5,10 +5,9 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from facemetry.core.cues import Cue
 from facemetry.core.depth import SensedExpression
 from facemetry.core.movement import Span
-from facemetry.core.result import Repetition, Result, TaskSource
+from facemetry.core.result import Repetition, Result
 from facemetry.grading.rules import NOT_SEEN, grade_all
 from facemetry.learning.bundle import NamedBundle
 from facemetry.media.provenance import is_synthetic
@@ -19,7 +18,7 @@ from facemetry.pipeline.models import site_limits, with_predictions
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.photos import Photographed
 from facemetry.pipeline.sources import resolve
-from facemetry.pipeline.stages import Facts, Refined, Watched
+from facemetry.pipeline.stages import Cueing, Facts, Refined, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
@@ -67,7 +66,7 @@ class DirectStages(ExitStack):
     def describe(self) -> Facts:
         return replace(self._recording.describe(), synthetic=is_synthetic(self._source))
 
-    def find_cues(self) -> tuple[list[Cue], TaskSource]:
+    def find_cues(self) -> Cueing:
         return self._recording.find_cues()
 
     def survey(self, cue_times_s: list[float]) -> Subject:

@@ -13,6 +13,7 @@ from facemetry.pipeline.attempts import Attempt, cued_attempts, recognised_attem
 from facemetry.pipeline.hand_marks import merged
 from facemetry.pipeline.records import rejected
 from facemetry.pipeline.sensing import check_depth_follows
+from facemetry.pipeline.sides import WITHHELD, check_sides
 from facemetry.pipeline.stages import Facts, Stages
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
@@ -29,6 +30,7 @@ def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result
     subject = examination.subject
     repetitions = with_fatigue(sorted(found, key=lambda r: (r.task.id, r.repetition)))
     checks = [*examination_checks(repetitions), *face_checks(subject.reference), *checks]
+    checks += examination.side_checks
     if subject.person.bystanders:
         advice = "Check in the pictures that the patient was measured, and film them alone."
         checks.append(check("Other faces", "more than one face is in view", False, advice))
@@ -36,7 +38,7 @@ def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result
         software_version=version("facemetry"),
         input_name=name,
         task_source=examination.source,
-        sides="assumed" if facts.mirrored is None else "declared",
+        sides=examination.sides,
         mirrored=bool(facts.mirrored),
         scale=subject.scale,
         grades=[],
@@ -51,9 +53,11 @@ class _Examination:
     def __init__(self, stages: Stages, facts: Facts, workers: Workers) -> None:
         self._stages, self._facts, self._workers = stages, facts, workers
         self._declared = set(facts.declared)
-        self._cues, self.source = stages.find_cues()
+        cueing = stages.find_cues()
+        self._cues, self.source = cueing.cues, cueing.source
         subject = stages.survey([c.time_s for c in self._cues if 0 <= c.time_s <= facts.duration_s])
         self.subject = stages.scale(subject) if facts.has_depth else subject
+        self.sides, self.side_checks = check_sides(stages, facts, self.subject, cueing.turn_s)
 
     def findings(self) -> tuple[list[Repetition], list[QualityCheck]]:
         facts = self._facts
@@ -78,7 +82,8 @@ class _Examination:
     def _measure(self, attempts: list[Attempt]) -> list[Repetition]:
         def measure(attempt: Attempt) -> Repetition:
             stages = self._stages
-            watched = attempt.left_out or stages.watch(self.subject, attempt)
+            left_out = WITHHELD if self.sides == "withheld" else attempt.left_out
+            watched = left_out or stages.watch(self.subject, attempt)
             if isinstance(watched, str):
                 repetition = rejected(attempt.task, attempt.number, watched)
             else:

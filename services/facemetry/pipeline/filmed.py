@@ -2,29 +2,29 @@
 
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 from facemetry.core.calibration import Calibration
-from facemetry.core.cues import Cue
 from facemetry.core.depth import DepthFrames
 from facemetry.core.errors import InputError
 from facemetry.core.movement import Rejection, Span
-from facemetry.core.result import TaskSource
 from facemetry.features.quality import file_checks
 from facemetry.media.depth import DepthVideo
 from facemetry.media.hand_landmarks import read_hand_landmarks
+from facemetry.media.manifest import check_copy
 from facemetry.media.sound import read_sound
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.following import follow, motion_of
 from facemetry.pipeline.hand_marks import watch_marked
 from facemetry.pipeline.options import Options
-from facemetry.pipeline.stages import Facts, Watched
+from facemetry.pipeline.stages import Cueing, Facts, Watched
 from facemetry.pipeline.subject import Subject, survey_video
 from facemetry.pipeline.watching import watch_attempt
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
 from facemetry.sync.alignment import align_log
-from facemetry.sync.cue_log import read_cue_log
+from facemetry.sync.cue_log import read_cue_log, read_turn_s
 from facemetry.sync.tones import find_tones
 
 _SCAN_PART_S = 6.0
@@ -47,26 +47,17 @@ class Filmed:
 
     def describe(self) -> Facts:
         video, options = self._video, self._options
+        check_copy(video.path)
         checks = file_checks(video.frame_rate_hz, video.missing_s)
         return Facts(
             *(bool(self._depth), options.mirrored, False, options.tasks, checks, list(self._marks)),
             duration_s=video.duration_s,
             parts=tuple(video.parts(_SCAN_PART_S)),
+            turned=options.turned,
         )
 
-    def find_cues(self) -> tuple[list[Cue], TaskSource]:
-        video, log = self._video, read_cue_log(self._options.cues) if self._options.cues else None
-        sound = read_sound(video)
-        tones = find_tones(sound) if sound else None
-        if log is None:
-            return (tones.cues, "tones") if tones and tones.cues else ([], "movement")
-        cues, heard = align_log(log, tones)
-        if not any(-1 < cue.time_s < video.duration_s for cue in cues):
-            raise InputError(
-                f"No cue of the log lies within the {video.duration_s:.0f} s of the recording. "
-                "Its times must be seconds from the start of the video."
-            )
-        return cues, "log_and_tones" if heard else "log"
+    def find_cues(self) -> Cueing:
+        return cueing_of(self._video, self._options.cues)
 
     def survey(self, cue_times_s: list[float]) -> Subject:
         subject = survey_video(
@@ -95,3 +86,22 @@ class Filmed:
             return watch_attempt(self._video, attempt, subject, tracker)
         except Rejection as rejection:
             return str(rejection)
+
+
+def cueing_of(video: Video, path: Path | None) -> Cueing:
+    """`path` is that of the cue log."""
+    log = read_cue_log(path) if path else []
+    sound = read_sound(video)
+    tones = find_tones(sound) if sound else None
+    if path is None:
+        return Cueing(tones.cues, "tones") if tones and tones.cues else Cueing([], "movement")
+    cues, heard = align_log(log, tones)
+    if not any(-1 < cue.time_s < video.duration_s for cue in cues):
+        raise InputError(
+            f"No cue of the log lies within the {video.duration_s:.0f} s of the recording. "
+            "Its times must be seconds from the start of the video."
+        )
+    turn_s = read_turn_s(path)
+    if turn_s is not None:
+        turn_s += median(c.time_s - own.cue.time_s for c, own in zip(cues, log, strict=True))
+    return Cueing(cues, "log_and_tones" if heard else "log", turn_s)

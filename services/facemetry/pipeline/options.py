@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from facemetry.core.errors import InputError
+from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
 PUPIL_DISTANCES_MM = (35, 85)
@@ -18,6 +19,7 @@ class Options:
     depth: Path | None
     calibration: Path | None
     landmarks: Path | None
+    turned: Side | None = None
 
     def __post_init__(self) -> None:
         check_pupil_distance(self.pupil_distance_mm)

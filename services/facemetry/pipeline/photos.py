@@ -6,12 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from facemetry.core.calibration import Calibration
-from facemetry.core.cues import Cue
 from facemetry.core.depth import DepthFrames
 from facemetry.core.errors import InputError, MirrorUnknownError
 from facemetry.core.faces import TrackedFace
 from facemetry.core.pictures import Picture
-from facemetry.core.result import TaskSource
 from facemetry.core.tasks import Task
 from facemetry.features.quality import check
 from facemetry.media.depth import read_depth_photo
@@ -20,7 +18,7 @@ from facemetry.media.photos import list_photos, read_photo
 from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.hand_marks import in_image
 from facemetry.pipeline.options import Options
-from facemetry.pipeline.stages import Circumstances, Facts, Moment, Watched
+from facemetry.pipeline.stages import Circumstances, Cueing, Facts, Moment, Watched
 from facemetry.pipeline.subject import Subject, faces_in, meet
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import MAX_TURN_DEG
@@ -54,8 +52,8 @@ class Photographed:
         photos = list(self._photos.peaks)
         return Facts(bool(self._calibration), options.mirrored, False, (), checks, [], photos)
 
-    def find_cues(self) -> tuple[list[Cue], TaskSource]:
-        return [], "photos"
+    def find_cues(self) -> Cueing:
+        return Cueing([], "photos")
 
     def survey(self, cue_times_s: list[float]) -> Subject:
         pupils_mm, workers = self._options.pupil_distance_mm, self._workers

@@ -6,6 +6,7 @@ from pathlib import Path
 from facemetry.core.calibration import Calibration
 from facemetry.core.errors import InputError
 from facemetry.media.calibration_files import embedded_calibration, read_calibration
+from facemetry.media.manifest import CUE_LOG, manifest_beside
 from facemetry.media.photos import SUFFIXES
 from facemetry.media.video import VIDEO_SUFFIXES
 from facemetry.pipeline.options import Options
@@ -32,6 +33,10 @@ def resolve(source: Path, options: Options) -> tuple[Path, Options, Calibration 
         if not video and has_depth and not options.calibration:
             raise InputError("The photos have depth, but there is no calibration.json beside them.")
         source = video or source
+    if manifest := manifest_beside(source) if source.is_file() else None:
+        log = source.with_name(CUE_LOG)
+        cues = options.cues or (log if log.is_file() else None)
+        options = replace(options, cues=cues, turned=options.turned or manifest.turned)
     calibration = read_calibration(options.calibration) if options.calibration else None
     if source.is_file() and options.depth is None:
         calibration = calibration or embedded_calibration(source)

@@ -13,6 +13,7 @@ from facemetry.core.depth import SensedExpression
 from facemetry.core.faces import Expression, TrackedFace
 from facemetry.core.movement import Motion, Span
 from facemetry.core.result import QualityCheck, Repetition, Result, TaskSource
+from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.subject import Subject
@@ -34,6 +35,16 @@ class Facts:
     photos: list[tuple[Task, int]] | None = None
     duration_s: float = 0
     parts: tuple[Span, ...] = ()
+    turned: Side | None = None
+    """Which way somebody saw the head turn."""
+
+
+@dataclass(frozen=True)
+class Cueing:
+    cues: list[Cue]
+    source: TaskSource
+    turn_s: float | None = None
+    """When the head was asked to turn to the left."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +95,7 @@ class Stages(Protocol):
 
     def describe(self) -> Facts: ...
 
-    def find_cues(self) -> tuple[list[Cue], TaskSource]: ...
+    def find_cues(self) -> Cueing: ...
 
     def survey(self, cue_times_s: list[float]) -> Subject: ...
 

@@ -8,7 +8,16 @@ from facemetry_client.v1 import common_pb2, stages_pb2
 
 PUBLIC = [
     descriptor_pool.Default().FindServiceByName(f"facemetry.v1.{name}Service")
-    for name in ("Study", "Examination", "Operation", "Result", "Grading", "Model", "Access")
+    for name in (
+        "Study",
+        "Examination",
+        "Operation",
+        "Result",
+        "Grading",
+        "Model",
+        "Access",
+        "Node",
+    )
 ]
 STAGES = {
     name: stages_pb2.DESCRIPTOR.services_by_name[f"{service}Service"]

@@ -43,6 +43,12 @@ def task_of(number: int) -> Task:
     return Task[api.Task.Name(number).removeprefix("TASK_")]
 
 
+def side_of(number: int) -> Side:
+    if not number:
+        raise invalid("A side is needed.")
+    return Side[api.Side.Name(number).removeprefix("SIDE_")]
+
+
 def _place(task: Task | None, side: Side | None) -> dict[str, Any]:
     return {"task": f"TASK_{task.name}", "side": f"SIDE_{side.name}"} if task and side else {}
 

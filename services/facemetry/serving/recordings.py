@@ -12,7 +12,7 @@ from facemetry.pipeline.direct import DirectStages
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.subject import Subject
 from facemetry.pipeline.workers import Workers
-from facemetry.serving.messages import task_of
+from facemetry.serving.messages import side_of, task_of
 from facemetry.serving.uploads import read_parts
 from facemetry.storage.artifacts import Artifacts, os_errors
 from facemetry_client.v1.stages_pb2 import Job
@@ -36,7 +36,11 @@ def options_of(job: Job, folder: Path) -> Options:
     given, log = job.options, next(folder.glob("cues.*"), None)
     mirrored = given.mirrored if given.HasField("mirrored") else None
     pupils_mm = given.pupil_distance_mm if given.HasField("pupil_distance_mm") else None
-    return Options(log, mirrored, tuple(map(task_of, given.tasks)), pupils_mm, None, None, None)
+    tasks, turned = (
+        tuple(map(task_of, given.tasks)),
+        side_of(given.turned) if given.turned else None,
+    )
+    return Options(log, mirrored, tasks, pupils_mm, None, None, None, turned)
 
 
 class Recordings:

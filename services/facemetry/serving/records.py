@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.orm import Session, selectinload
 
+from facemetry.core.people import folded
 from facemetry.serving.messages import SIGNED, UNFINISHED, options_of
 from facemetry.storage import tables as t
 from facemetry.storage.changes import announce
@@ -65,6 +66,18 @@ def revise(
     announce(session, examination)
     session.flush()
     return revision
+
+
+def by_codes(
+    session: Session, study_id: str, code: str, visit_name: str
+) -> tuple[t.Participant | None, t.Visit | None]:
+    known = sa.select(t.Participant).filter_by(study_id=study_id, folded_code=folded(code))
+    if not (participant := session.scalar(known)):
+        return None, None
+    visits = sa.select(t.Visit).filter_by(
+        participant_id=participant.id, folded_name=folded(visit_name)
+    )
+    return participant, session.scalar(visits)
 
 
 def revision_of(session: Session, examination: t.Examination, number: int = 0) -> t.Revision | None:

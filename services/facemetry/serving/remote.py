@@ -8,12 +8,11 @@ import grpc
 from google.protobuf.message_factory import GetMessageClass
 
 from facemetry.core.action_units import Coding
-from facemetry.core.cues import Cue
 from facemetry.core.depth import SensedExpression
 from facemetry.core.movement import Span
-from facemetry.core.result import Repetition, Result, TaskSource
+from facemetry.core.result import Repetition, Result
 from facemetry.pipeline.attempts import Attempt
-from facemetry.pipeline.stages import Facts, Refined, Watched
+from facemetry.pipeline.stages import Cueing, Facts, Refined, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.segmentation.activity import Activity
 from facemetry.serving.contract import STAGES
@@ -65,7 +64,7 @@ class RemoteStages:
     def describe(self) -> Facts:
         return self._handover.take(self._call("Describe"))
 
-    def find_cues(self) -> tuple[list[Cue], TaskSource]:
+    def find_cues(self) -> Cueing:
         return self._handover.take(self._call("FindCues"))
 
     def survey(self, cue_times_s: list[float]) -> Subject:

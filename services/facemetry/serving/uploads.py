@@ -22,7 +22,7 @@ _MAIN = re.compile(
     rf"color({'|'.join(map(re.escape, VIDEO_SUFFIXES))})|rest({'|'.join(map(re.escape, SUFFIXES))})"
 )
 FILE_NAME = re.compile(
-    rf"{_MAIN.pattern}|depth\.mkv|calibration\.json|cues\.(csv|xlsx|json)"
+    rf"{_MAIN.pattern}|depth\.mkv|(calibration|recording)\.json|cues\.(csv|xlsx|json)"
     rf"|{_PHOTO}({'|'.join(map(re.escape, SUFFIXES))}|\.depth\.png)",
     re.ASCII,
 )

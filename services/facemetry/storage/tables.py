@@ -235,6 +235,15 @@ class Token(Row):
     revoked: Mapped[No]
 
 
+class Node(Row):
+    """A capture node's last report. Its id is that of its token."""
+
+    __tablename__ = "nodes"
+    name: Mapped[str]
+    seen_s: Mapped[float]
+    report: Mapped[Json]
+
+
 class AuditEvent(Row):
     __tablename__ = "audit_events"
     __table_args__ = (Index(None, "study_id", "id"),)

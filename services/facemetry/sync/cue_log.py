@@ -1,10 +1,11 @@
 """Reading an examination's cue log."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from facemetry.core.cues import Cue, LoggedCue
+from facemetry.core.cues import TURN, Cue, LoggedCue
 from facemetry.core.errors import InputError
 from facemetry.core.table_files import read_text
 from facemetry.core.tables import YES_NO, Row, names_by_alias, plain_name, read_table
@@ -23,9 +24,8 @@ _ARMS_TASK = "7"
 
 def read_cue_log(path: Path) -> list[LoggedCue]:
     log = []
-    is_json = path.suffix.lower() == ".json"
-    for row in _json_rows(path) if is_json else read_table(path, _REQUIRED, _OPTIONAL):
-        if row.cells["task"] == _ARMS_TASK:
+    for row in _rows(path):
+        if plain_name(row.cells["task"]) in (_ARMS_TASK, TURN):
             continue
         task, word = row.parsed("task", Task.parse), row.cells["relevance"].lower()
         relevance = YES_NO[word] if word in YES_NO else row.number("relevance", 1)
@@ -34,6 +34,17 @@ def read_cue_log(path: Path) -> list[LoggedCue]:
     if not 0 < len(log) <= MAX_CUES:
         raise InputError(f"{path.name} holds {len(log)} cues; it must hold 1 to {MAX_CUES}.")
     return sorted(log, key=lambda entry: entry.cue.time_s)
+
+
+def read_turn_s(path: Path) -> float | None:
+    """When the head was last asked to turn."""
+    turns = (row for row in _rows(path) if plain_name(row.cells["task"]) == TURN)
+    return max((row.seconds("time_s") + row.seconds("offset_s", 0) for row in turns), default=None)
+
+
+def _rows(path: Path) -> Iterable[Row]:
+    is_json = path.suffix.lower() == ".json"
+    return _json_rows(path) if is_json else read_table(path, _REQUIRED, _OPTIONAL)
 
 
 def _json_rows(path: Path) -> list[Row]:

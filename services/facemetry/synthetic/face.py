@@ -122,3 +122,17 @@ def _paint_eye(image: Floats, side: Side, closure: float, buried: float) -> None
     lashes = (1.4 + 2.8 * closure**4 * (1 - buried)) * np.sqrt(almond.clip(0.05))
     paint(eye, (34, 24, 22), 0.92 * within * inside(np.minimum(y - upper, upper + lashes - y)))
     image[box] = eye
+
+
+def turned(face: Pixels, yaw_deg: float) -> Pixels:
+    """To the patient's left, by giving the drawing a rough relief."""
+
+    def relief_mm(x: Floats) -> Floats:
+        head = 62 * np.clip(1 - (x / 88) ** 2 - ((Y + 15) / 150) ** 2, 0, 1)
+        return head + 22 * np.exp(-((x / 16) ** 2) - ((Y + 33) / 18) ** 2)
+
+    angle, x = np.radians(yaw_deg), X
+    for _ in range(12):
+        x = (x + (X - relief_mm(x) * np.sin(angle)) / np.cos(angle)) / 2
+    source = CANVAS.to_pixels(np.dstack([x, Y])).astype(np.float32)
+    return cv2.remap(face, source, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

@@ -7,7 +7,6 @@ from itertools import chain
 import sqlalchemy as sa
 from sqlalchemy.orm import joinedload, selectinload
 
-from facemetry.core.people import folded
 from facemetry.pipeline.options import check_pupil_distance
 from facemetry.serving import messages, records, uploads
 from facemetry.serving.api.studies import named, new_participant, new_visit
@@ -146,16 +145,15 @@ def _placed(call: Call, placement: api.Placement) -> t.Visit:
         named(placement.participant_code, "participant_code"),
         named(placement.visit_name, "visit_name"),
     )
-    known = sa.select(t.Participant).filter_by(study_id=study.id, folded_code=folded(code))
-    if not (participant := call.session.scalar(known)):
+    participant, visit = records.by_codes(call.session, study.id, code, name)
+    if not participant:
         if not placement.create_participant:
             raise not_found("participant")
         participant = new_participant(
             call, api.CreateParticipantRequest(study_id=study.id, code=code)
         )
-    visits = sa.select(t.Visit).filter_by(participant_id=participant.id, folded_name=folded(name))
     new = api.CreateVisitRequest(participant_id=participant.id, name=name)
-    return call.session.scalar(visits) or new_visit(call, new)
+    return visit or new_visit(call, new)
 
 
 def _check_options(options: api.AnalysisOptions, names: list[str]) -> None:

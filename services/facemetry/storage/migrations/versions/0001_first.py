@@ -44,6 +44,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_feed"),
     )
     op.create_table(
+        "nodes",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_s", sa.Double(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("seen_s", sa.Double(), nullable=False),
+        sa.Column("report", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_nodes"),
+    )
+    op.create_table(
         "studies",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("created_s", sa.Double(), nullable=False),

@@ -1,0 +1,1 @@
+"""The cameras. Each gives `Event`s on one clock, that of `time.perf_counter`."""
