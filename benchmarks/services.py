@@ -131,7 +131,7 @@ def large_upload(cluster: LocalCluster, study: api.Study) -> None:
     )
 
 
-def listing(cluster: LocalCluster, study: api.Study, count: int = 100_000) -> None:
+def add_examinations(database_url: str, study: api.Study, count: int) -> list[str]:
     ids = [t.new_id() for _ in range(count)]
     rows = {
         t.Participant: lambda i: {"study_id": study.id, "code": i, "folded_code": i},
@@ -147,10 +147,15 @@ def listing(cluster: LocalCluster, study: api.Study, count: int = 100_000) -> No
             "study_id": study.id, "examination_id": i, "kind": 1, "state": 3, "author": "",
         },
     }  # fmt: skip
-    with Database(str(cluster.settings["database_url"])).engine.begin() as connection:
+    with Database(database_url).engine.begin() as connection:
         for kind, row in rows.items():
             connection.execute(sa.insert(kind), [{"id": own, **row(own)} for own in ids])
             connection.execute(sa.text(f"ANALYZE {kind.__tablename__}"))
+    return ids
+
+
+def listing(cluster: LocalCluster, study: api.Study, count: int = 100_000) -> None:
+    ids = add_examinations(str(cluster.settings["database_url"]), study, count)
     with cluster.client() as client:
         for filters in ({}, {"study_id": study.id, "status": 2, "page_token": ids[count // 5]}):
             request, times_s = api.ListExaminationsRequest(**filters), []

@@ -71,8 +71,8 @@ def shown_numbers(video, frames):
     return [int((view[16, :, 1] > 150).argmax()) // 2 for view in views]
 
 
-def smile_photos():
-    return {name: rgb for name, rgb in photos(WEAK_LEFT).items() if name in ("rest", "show_teeth")}
+def smile_photos(strength=WEAK_LEFT):
+    return {name: rgb for name, rgb in photos(strength).items() if name in ("rest", "show_teeth")}
 
 
 def tracked(rgb):

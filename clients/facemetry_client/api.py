@@ -8,5 +8,7 @@ from facemetry_client.v1.grading_pb2 import *
 from facemetry_client.v1.models_pb2 import *
 from facemetry_client.v1.nodes_pb2 import *
 from facemetry_client.v1.operations_pb2 import *
+from facemetry_client.v1.rating_pb2 import *
 from facemetry_client.v1.results_pb2 import *
+from facemetry_client.v1.review_pb2 import *
 from facemetry_client.v1.studies_pb2 import *

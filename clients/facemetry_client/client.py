@@ -23,7 +23,9 @@ from facemetry_client.v1.grading_pb2_grpc import GradingServiceStub
 from facemetry_client.v1.models_pb2_grpc import ModelServiceStub
 from facemetry_client.v1.nodes_pb2_grpc import NodeServiceStub
 from facemetry_client.v1.operations_pb2_grpc import OperationServiceStub
+from facemetry_client.v1.rating_pb2_grpc import RatingServiceStub
 from facemetry_client.v1.results_pb2_grpc import ResultServiceStub
+from facemetry_client.v1.review_pb2_grpc import ReviewServiceStub
 from facemetry_client.v1.studies_pb2_grpc import StudyServiceStub
 
 MAX_MESSAGE_BYTES = 33_000_000
@@ -80,6 +82,8 @@ class Client:
         self.grading = GradingServiceStub(channel)
         self.models = ModelServiceStub(channel)
         self.nodes = NodeServiceStub(channel)
+        self.review = ReviewServiceStub(channel)
+        self.rating = RatingServiceStub(channel)
         self.access = AccessServiceStub(channel)
 
     def __enter__(self) -> Self:

@@ -125,7 +125,7 @@ def test_a_stage_killed_in_mid_call(cluster, client, study, with_depth, name):
 
 def test_the_coder_killed_in_mid_job(cluster, client, study, with_depth):
     examination = submitted(client, study, with_depth[0] / "color.mp4", protocol=api.PROTOCOL_FACS)
-    until(lambda: list(cluster.folder.glob(f"scratch/*facs*/{examination.operation.id}")))
+    until(lambda: list(cluster.folder.glob(f"scratch/*facs*/{examination.id}*")))
     cluster.stop("facs", signal.SIGKILL)
     cluster.start("facs")
     assert "aus.csv" in client.result(examination).files

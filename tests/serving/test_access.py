@@ -74,8 +74,22 @@ def test_a_rater_and_a_node_reach_next_to_nothing(site, client, study):
     open_to = [
         {name for name, code in own.items() if code != "PERMISSION_DENIED"} for own in (rater, node)
     ]
-    assert open_to[0] == {"GetStudy", "ListStudies", "GetCaller"}
-    assert open_to[1] - open_to[0] == {"CreateExamination", "UploadFile", "GetExamination"}
+    everybodys = {"GetStudy", "ListStudies", "GetCaller"}
+    assert open_to[0] == everybodys | {
+        "CreateSession",
+        "EndSession",
+        "ListCases",
+        "GetCaseClips",
+        "RateCase",
+    }
+    assert open_to[1] - everybodys == {
+        "CreateExamination",
+        "UploadFile",
+        "GetExamination",
+        "ReportNode",
+        "CheckVisit",
+        "GetGuide",
+    }
 
 
 def test_a_node_sees_only_how_far_its_own_uploads_are(site, client, study):

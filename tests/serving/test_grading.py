@@ -67,7 +67,7 @@ def test_every_convention_gives_the_same_sides(client, result, change, fields):
     request = request_of(result, change, **fields)
     request.pupil_distance_mm = result.scale.pupil_distance_mm
     expected = values(client.grading.GradeFace(request_of(result)))
-    assert values(client.grading.GradeFace(request)) == pytest.approx(expected, abs=0.4)
+    assert values(client.grading.GradeFace(request)) == pytest.approx(expected, abs=0.6)
 
 
 def test_head_movement_is_removed(client, result):

@@ -26,7 +26,7 @@ from facemetry_client.v1 import common_pb2 as facemetry_dot_v1_dot_common__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/access.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\";\n\x05Grant\x12 \n\x04role\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Role\x12\x10\n\x08study_id\x18\x02 \x01(\t\"G\n\x06\x43\x61ller\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x06grants\x18\x03 \x03(\x0b\x32\x13.facemetry.v1.Grant\"\xc9\x01\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x06grants\x18\x03 \x03(\x0b\x32\x13.facemetry.v1.Grant\x12\x0e\n\x06secret\x18\x04 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xdb\x01\n\nAuditEvent\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tcaller_id\x18\x02 \x01(\t\x12\x13\n\x0b\x63\x61ller_name\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x0f\n\x07outcome\x18\x05 \x01(\t\x12\x10\n\x08study_id\x18\x06 \x01(\t\x12\x17\n\x0fparticipant_ids\x18\x07 \x03(\t\x12\x16\n\x0e\x65xamination_id\x18\x08 \x01(\t\x12\x10\n\x08trace_id\x18\t \x01(\t\"\x12\n\x10GetCallerRequest\"\x89\x01\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12#\n\x06grants\x18\x02 \x03(\x0b\x32\x13.facemetry.v1.Grant\x12\x1a\n\rlifetime_days\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x10\n\x0e_lifetime_days\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x12ListTokensResponse\x12#\n\x06tokens\x18\x01 \x03(\x0b\x32\x13.facemetry.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"i\n\x16ListAuditEventsRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x16\n\x0eparticipant_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"\\\n\x17ListAuditEventsResponse\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.facemetry.v1.AuditEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xa0\x04\n\rAccessService\x12_\n\tGetCaller\x12\x1e.facemetry.v1.GetCallerRequest\x1a\x14.facemetry.v1.Caller\"\x1c\xba\xeb\x18\x18\n\x0eGET /v1/caller\x12\x04\x02\x03\x04\x05\x18\x01\x12[\n\x0b\x43reateToken\x12 .facemetry.v1.CreateTokenRequest\x1a\x13.facemetry.v1.Token\"\x15\xba\xeb\x18\x11\n\x0fPOST /v1/tokens\x12g\n\nListTokens\x12\x1f.facemetry.v1.ListTokensRequest\x1a .facemetry.v1.ListTokensResponse\"\x16\xba\xeb\x18\x12\n\x0eGET /v1/tokens\x18\x01\x12m\n\x0bRevokeToken\x12 .facemetry.v1.RevokeTokenRequest\x1a\x13.facemetry.v1.Token\"\'\xba\xeb\x18#\n!POST /v1/tokens/{token_id}:revoke\x12y\n\x0fListAuditEvents\x12$.facemetry.v1.ListAuditEventsRequest\x1a%.facemetry.v1.ListAuditEventsResponse\"\x19\xba\xeb\x18\x15\n\x13GET /v1/auditEventsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/access.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\";\n\x05Grant\x12 \n\x04role\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Role\x12\x10\n\x08study_id\x18\x02 \x01(\t\"G\n\x06\x43\x61ller\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x06grants\x18\x03 \x03(\x0b\x32\x13.facemetry.v1.Grant\"\xc9\x01\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x06grants\x18\x03 \x03(\x0b\x32\x13.facemetry.v1.Grant\x12\x0e\n\x06secret\x18\x04 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07revoked\x18\x06 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xdb\x01\n\nAuditEvent\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tcaller_id\x18\x02 \x01(\t\x12\x13\n\x0b\x63\x61ller_name\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x0f\n\x07outcome\x18\x05 \x01(\t\x12\x10\n\x08study_id\x18\x06 \x01(\t\x12\x17\n\x0fparticipant_ids\x18\x07 \x03(\t\x12\x16\n\x0e\x65xamination_id\x18\x08 \x01(\t\x12\x10\n\x08trace_id\x18\t \x01(\t\"\x12\n\x10GetCallerRequest\"\x16\n\x14\x43reateSessionRequest\"\x13\n\x11\x45ndSessionRequest\"\x89\x01\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12#\n\x06grants\x18\x02 \x03(\x0b\x32\x13.facemetry.v1.Grant\x12\x1a\n\rlifetime_days\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\x10\n\x0e_lifetime_days\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x12ListTokensResponse\x12#\n\x06tokens\x18\x01 \x03(\x0b\x32\x13.facemetry.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"i\n\x16ListAuditEventsRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x16\n\x0eparticipant_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"\\\n\x17ListAuditEventsResponse\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.facemetry.v1.AuditEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xeb\x05\n\rAccessService\x12_\n\tGetCaller\x12\x1e.facemetry.v1.GetCallerRequest\x1a\x14.facemetry.v1.Caller\"\x1c\xba\xeb\x18\x18\n\x0eGET /v1/caller\x12\x04\x02\x03\x04\x05\x18\x01\x12\x65\n\rCreateSession\x12\".facemetry.v1.CreateSessionRequest\x1a\x13.facemetry.v1.Token\"\x1b\xba\xeb\x18\x17\n\x11POST /v1/sessions\x12\x02\x02\x03\x12\x62\n\nEndSession\x12\x1f.facemetry.v1.EndSessionRequest\x1a\x14.facemetry.v1.Caller\"\x1d\xba\xeb\x18\x19\n\x13\x44\x45LETE /v1/sessions\x12\x02\x02\x03\x12[\n\x0b\x43reateToken\x12 .facemetry.v1.CreateTokenRequest\x1a\x13.facemetry.v1.Token\"\x15\xba\xeb\x18\x11\n\x0fPOST /v1/tokens\x12g\n\nListTokens\x12\x1f.facemetry.v1.ListTokensRequest\x1a .facemetry.v1.ListTokensResponse\"\x16\xba\xeb\x18\x12\n\x0eGET /v1/tokens\x18\x01\x12m\n\x0bRevokeToken\x12 .facemetry.v1.RevokeTokenRequest\x1a\x13.facemetry.v1.Token\"\'\xba\xeb\x18#\n!POST /v1/tokens/{token_id}:revoke\x12y\n\x0fListAuditEvents\x12$.facemetry.v1.ListAuditEventsRequest\x1a%.facemetry.v1.ListAuditEventsResponse\"\x19\xba\xeb\x18\x15\n\x13GET /v1/auditEventsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,6 +35,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ACCESSSERVICE'].methods_by_name['GetCaller']._loaded_options = None
   _globals['_ACCESSSERVICE'].methods_by_name['GetCaller']._serialized_options = b'\272\353\030\030\n\016GET /v1/caller\022\004\002\003\004\005\030\001'
+  _globals['_ACCESSSERVICE'].methods_by_name['CreateSession']._loaded_options = None
+  _globals['_ACCESSSERVICE'].methods_by_name['CreateSession']._serialized_options = b'\272\353\030\027\n\021POST /v1/sessions\022\002\002\003'
+  _globals['_ACCESSSERVICE'].methods_by_name['EndSession']._loaded_options = None
+  _globals['_ACCESSSERVICE'].methods_by_name['EndSession']._serialized_options = b'\272\353\030\031\n\023DELETE /v1/sessions\022\002\002\003'
   _globals['_ACCESSSERVICE'].methods_by_name['CreateToken']._loaded_options = None
   _globals['_ACCESSSERVICE'].methods_by_name['CreateToken']._serialized_options = b'\272\353\030\021\n\017POST /v1/tokens'
   _globals['_ACCESSSERVICE'].methods_by_name['ListTokens']._loaded_options = None
@@ -53,18 +57,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_AUDITEVENT']._serialized_end=661
   _globals['_GETCALLERREQUEST']._serialized_start=663
   _globals['_GETCALLERREQUEST']._serialized_end=681
-  _globals['_CREATETOKENREQUEST']._serialized_start=684
-  _globals['_CREATETOKENREQUEST']._serialized_end=821
-  _globals['_LISTTOKENSREQUEST']._serialized_start=823
-  _globals['_LISTTOKENSREQUEST']._serialized_end=881
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=883
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=965
-  _globals['_REVOKETOKENREQUEST']._serialized_start=967
-  _globals['_REVOKETOKENREQUEST']._serialized_end=1005
-  _globals['_LISTAUDITEVENTSREQUEST']._serialized_start=1007
-  _globals['_LISTAUDITEVENTSREQUEST']._serialized_end=1112
-  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_start=1114
-  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_end=1206
-  _globals['_ACCESSSERVICE']._serialized_start=1209
-  _globals['_ACCESSSERVICE']._serialized_end=1753
+  _globals['_CREATESESSIONREQUEST']._serialized_start=683
+  _globals['_CREATESESSIONREQUEST']._serialized_end=705
+  _globals['_ENDSESSIONREQUEST']._serialized_start=707
+  _globals['_ENDSESSIONREQUEST']._serialized_end=726
+  _globals['_CREATETOKENREQUEST']._serialized_start=729
+  _globals['_CREATETOKENREQUEST']._serialized_end=866
+  _globals['_LISTTOKENSREQUEST']._serialized_start=868
+  _globals['_LISTTOKENSREQUEST']._serialized_end=926
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=928
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=1010
+  _globals['_REVOKETOKENREQUEST']._serialized_start=1012
+  _globals['_REVOKETOKENREQUEST']._serialized_end=1050
+  _globals['_LISTAUDITEVENTSREQUEST']._serialized_start=1052
+  _globals['_LISTAUDITEVENTSREQUEST']._serialized_end=1157
+  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_start=1159
+  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_end=1251
+  _globals['_ACCESSSERVICE']._serialized_start=1254
+  _globals['_ACCESSSERVICE']._serialized_end=2001
 # @@protoc_insertion_point(module_scope)

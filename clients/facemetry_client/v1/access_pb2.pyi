@@ -72,6 +72,14 @@ class GetCallerRequest(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
+class CreateSessionRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class EndSessionRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
 class CreateTokenRequest(_message.Message):
     __slots__ = ("name", "grants", "lifetime_days", "request_id")
     NAME_FIELD_NUMBER: _ClassVar[int]

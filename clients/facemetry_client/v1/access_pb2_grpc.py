@@ -40,6 +40,16 @@ class AccessServiceStub:
                 request_serializer=facemetry_dot_v1_dot_access__pb2.GetCallerRequest.SerializeToString,
                 response_deserializer=facemetry_dot_v1_dot_access__pb2.Caller.FromString,
                 _registered_method=True)
+        self.CreateSession = channel.unary_unary(
+                '/facemetry.v1.AccessService/CreateSession',
+                request_serializer=facemetry_dot_v1_dot_access__pb2.CreateSessionRequest.SerializeToString,
+                response_deserializer=facemetry_dot_v1_dot_access__pb2.Token.FromString,
+                _registered_method=True)
+        self.EndSession = channel.unary_unary(
+                '/facemetry.v1.AccessService/EndSession',
+                request_serializer=facemetry_dot_v1_dot_access__pb2.EndSessionRequest.SerializeToString,
+                response_deserializer=facemetry_dot_v1_dot_access__pb2.Caller.FromString,
+                _registered_method=True)
         self.CreateToken = channel.unary_unary(
                 '/facemetry.v1.AccessService/CreateToken',
                 request_serializer=facemetry_dot_v1_dot_access__pb2.CreateTokenRequest.SerializeToString,
@@ -68,6 +78,20 @@ class AccessServiceServicer:
 
     def GetCaller(self, request, context):
         """Who the server takes the caller for.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateSession(self, request, context):
+        """A secret with the caller's roles, for a browser. It ends after some hours, or with their token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EndSession(self, request, context):
+        """Ends the session whose secret the caller has sent.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -107,6 +131,16 @@ def add_AccessServiceServicer_to_server(servicer, server):
             'GetCaller': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCaller,
                     request_deserializer=facemetry_dot_v1_dot_access__pb2.GetCallerRequest.FromString,
+                    response_serializer=facemetry_dot_v1_dot_access__pb2.Caller.SerializeToString,
+            ),
+            'CreateSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSession,
+                    request_deserializer=facemetry_dot_v1_dot_access__pb2.CreateSessionRequest.FromString,
+                    response_serializer=facemetry_dot_v1_dot_access__pb2.Token.SerializeToString,
+            ),
+            'EndSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.EndSession,
+                    request_deserializer=facemetry_dot_v1_dot_access__pb2.EndSessionRequest.FromString,
                     response_serializer=facemetry_dot_v1_dot_access__pb2.Caller.SerializeToString,
             ),
             'CreateToken': grpc.unary_unary_rpc_method_handler(
@@ -157,6 +191,60 @@ class AccessService:
             target,
             '/facemetry.v1.AccessService/GetCaller',
             facemetry_dot_v1_dot_access__pb2.GetCallerRequest.SerializeToString,
+            facemetry_dot_v1_dot_access__pb2.Caller.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facemetry.v1.AccessService/CreateSession',
+            facemetry_dot_v1_dot_access__pb2.CreateSessionRequest.SerializeToString,
+            facemetry_dot_v1_dot_access__pb2.Token.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EndSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facemetry.v1.AccessService/EndSession',
+            facemetry_dot_v1_dot_access__pb2.EndSessionRequest.SerializeToString,
             facemetry_dot_v1_dot_access__pb2.Caller.FromString,
             options,
             channel_credentials,

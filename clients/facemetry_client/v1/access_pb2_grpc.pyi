@@ -18,6 +18,10 @@ class AccessServiceStub:
     def __init__(self, channel: _grpc.Channel) -> None: ...
     GetCaller: _grpc.UnaryUnaryMultiCallable[_access_pb2.GetCallerRequest, _access_pb2.Caller]
     """Who the server takes the caller for."""
+    CreateSession: _grpc.UnaryUnaryMultiCallable[_access_pb2.CreateSessionRequest, _access_pb2.Token]
+    """A secret with the caller's roles, for a browser. It ends after some hours, or with their token."""
+    EndSession: _grpc.UnaryUnaryMultiCallable[_access_pb2.EndSessionRequest, _access_pb2.Caller]
+    """Ends the session whose secret the caller has sent."""
     CreateToken: _grpc.UnaryUnaryMultiCallable[_access_pb2.CreateTokenRequest, _access_pb2.Token]
     """The secret is in this answer only. An admin of one study gives roles in that study only."""
     ListTokens: _grpc.UnaryUnaryMultiCallable[_access_pb2.ListTokensRequest, _access_pb2.ListTokensResponse]
@@ -37,6 +41,22 @@ class AccessServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _access_pb2.Caller:
         """Who the server takes the caller for."""
+
+    @_abc_1.abstractmethod
+    def CreateSession(
+        self,
+        request: _access_pb2.CreateSessionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _access_pb2.Token:
+        """A secret with the caller's roles, for a browser. It ends after some hours, or with their token."""
+
+    @_abc_1.abstractmethod
+    def EndSession(
+        self,
+        request: _access_pb2.EndSessionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _access_pb2.Caller:
+        """Ends the session whose secret the caller has sent."""
 
     @_abc_1.abstractmethod
     def CreateToken(

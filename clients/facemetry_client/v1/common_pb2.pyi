@@ -64,7 +64,7 @@ class Rule(_message.Message):
     def __init__(self, http: _Optional[str] = ..., roles: _Optional[_Iterable[_Union[Role, str]]] = ..., unaudited: _Optional[bool] = ...) -> None: ...
 
 class Grade(_message.Message):
-    __slots__ = ("task", "side", "grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note")
+    __slots__ = ("task", "side", "grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note", "overridden", "from_depth")
     TASK_FIELD_NUMBER: _ClassVar[int]
     SIDE_FIELD_NUMBER: _ClassVar[int]
     GRADE_FIELD_NUMBER: _ClassVar[int]
@@ -74,6 +74,8 @@ class Grade(_message.Message):
     REPETITIONS_FIELD_NUMBER: _ClassVar[int]
     BEST_MM_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    OVERRIDDEN_FIELD_NUMBER: _ClassVar[int]
+    FROM_DEPTH_FIELD_NUMBER: _ClassVar[int]
     task: Task
     side: Side
     grade: int
@@ -83,7 +85,9 @@ class Grade(_message.Message):
     repetitions: int
     best_mm: float
     note: str
-    def __init__(self, task: _Optional[_Union[Task, str]] = ..., side: _Optional[_Union[Side, str]] = ..., grade: _Optional[int] = ..., provisional: _Optional[bool] = ..., value_mm: _Optional[float] = ..., uncertainty_mm: _Optional[float] = ..., repetitions: _Optional[int] = ..., best_mm: _Optional[float] = ..., note: _Optional[str] = ...) -> None: ...
+    overridden: bool
+    from_depth: bool
+    def __init__(self, task: _Optional[_Union[Task, str]] = ..., side: _Optional[_Union[Side, str]] = ..., grade: _Optional[int] = ..., provisional: _Optional[bool] = ..., value_mm: _Optional[float] = ..., uncertainty_mm: _Optional[float] = ..., repetitions: _Optional[int] = ..., best_mm: _Optional[float] = ..., note: _Optional[str] = ..., overridden: _Optional[bool] = ..., from_depth: _Optional[bool] = ...) -> None: ...
 
 class Prediction(_message.Message):
     __slots__ = ("target", "task", "side", "value", "probabilities", "note")

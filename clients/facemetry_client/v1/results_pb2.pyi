@@ -25,7 +25,7 @@ RESULT_STATUS_AMENDED: ResultStatus
 RESULT_STATUS_ENTERED_IN_ERROR: ResultStatus
 
 class Result(_message.Message):
-    __slots__ = ("examination_id", "revision", "status", "participant_id", "visit_id", "software_version", "models", "grades", "predictions", "sides", "scale_source", "advice", "files", "author", "reason", "create_time", "disclaimer")
+    __slots__ = ("examination_id", "revision", "status", "participant_id", "visit_id", "software_version", "models", "grades", "predictions", "sides", "scale_source", "advice", "files", "author", "reason", "create_time", "disclaimer", "corrections", "automatic_revision", "automatic_grades")
     EXAMINATION_ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -43,6 +43,9 @@ class Result(_message.Message):
     REASON_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     DISCLAIMER_FIELD_NUMBER: _ClassVar[int]
+    CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
+    AUTOMATIC_REVISION_FIELD_NUMBER: _ClassVar[int]
+    AUTOMATIC_GRADES_FIELD_NUMBER: _ClassVar[int]
     examination_id: str
     revision: int
     status: ResultStatus
@@ -60,7 +63,67 @@ class Result(_message.Message):
     reason: str
     create_time: _timestamp_pb2.Timestamp
     disclaimer: str
-    def __init__(self, examination_id: _Optional[str] = ..., revision: _Optional[int] = ..., status: _Optional[_Union[ResultStatus, str]] = ..., participant_id: _Optional[str] = ..., visit_id: _Optional[str] = ..., software_version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[_common_pb2.ModelVersion, _Mapping]]] = ..., grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_common_pb2.Prediction, _Mapping]]] = ..., sides: _Optional[str] = ..., scale_source: _Optional[str] = ..., advice: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., author: _Optional[str] = ..., reason: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., disclaimer: _Optional[str] = ...) -> None: ...
+    corrections: Corrections
+    automatic_revision: int
+    automatic_grades: _containers.RepeatedCompositeFieldContainer[_common_pb2.Grade]
+    def __init__(self, examination_id: _Optional[str] = ..., revision: _Optional[int] = ..., status: _Optional[_Union[ResultStatus, str]] = ..., participant_id: _Optional[str] = ..., visit_id: _Optional[str] = ..., software_version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[_common_pb2.ModelVersion, _Mapping]]] = ..., grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_common_pb2.Prediction, _Mapping]]] = ..., sides: _Optional[str] = ..., scale_source: _Optional[str] = ..., advice: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., author: _Optional[str] = ..., reason: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., disclaimer: _Optional[str] = ..., corrections: _Optional[_Union[Corrections, _Mapping]] = ..., automatic_revision: _Optional[int] = ..., automatic_grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ...) -> None: ...
+
+class Corrections(_message.Message):
+    __slots__ = ("edits", "overrides")
+    class Move(_message.Message):
+        __slots__ = ("peak", "point", "x_mm", "y_mm")
+        PEAK_FIELD_NUMBER: _ClassVar[int]
+        POINT_FIELD_NUMBER: _ClassVar[int]
+        X_MM_FIELD_NUMBER: _ClassVar[int]
+        Y_MM_FIELD_NUMBER: _ClassVar[int]
+        peak: bool
+        point: int
+        x_mm: float
+        y_mm: float
+        def __init__(self, peak: _Optional[bool] = ..., point: _Optional[int] = ..., x_mm: _Optional[float] = ..., y_mm: _Optional[float] = ...) -> None: ...
+    class Edit(_message.Message):
+        __slots__ = ("task", "repetition", "discard", "relabel", "cue_s", "rest_s", "peak_s", "moves", "author", "create_time")
+        TASK_FIELD_NUMBER: _ClassVar[int]
+        REPETITION_FIELD_NUMBER: _ClassVar[int]
+        DISCARD_FIELD_NUMBER: _ClassVar[int]
+        RELABEL_FIELD_NUMBER: _ClassVar[int]
+        CUE_S_FIELD_NUMBER: _ClassVar[int]
+        REST_S_FIELD_NUMBER: _ClassVar[int]
+        PEAK_S_FIELD_NUMBER: _ClassVar[int]
+        MOVES_FIELD_NUMBER: _ClassVar[int]
+        AUTHOR_FIELD_NUMBER: _ClassVar[int]
+        CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+        task: _common_pb2.Task
+        repetition: int
+        discard: bool
+        relabel: _common_pb2.Task
+        cue_s: float
+        rest_s: float
+        peak_s: float
+        moves: _containers.RepeatedCompositeFieldContainer[Corrections.Move]
+        author: str
+        create_time: _timestamp_pb2.Timestamp
+        def __init__(self, task: _Optional[_Union[_common_pb2.Task, str]] = ..., repetition: _Optional[int] = ..., discard: _Optional[bool] = ..., relabel: _Optional[_Union[_common_pb2.Task, str]] = ..., cue_s: _Optional[float] = ..., rest_s: _Optional[float] = ..., peak_s: _Optional[float] = ..., moves: _Optional[_Iterable[_Union[Corrections.Move, _Mapping]]] = ..., author: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    class Override(_message.Message):
+        __slots__ = ("task", "side", "grade", "reason", "author", "create_time")
+        TASK_FIELD_NUMBER: _ClassVar[int]
+        SIDE_FIELD_NUMBER: _ClassVar[int]
+        GRADE_FIELD_NUMBER: _ClassVar[int]
+        REASON_FIELD_NUMBER: _ClassVar[int]
+        AUTHOR_FIELD_NUMBER: _ClassVar[int]
+        CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+        task: _common_pb2.Task
+        side: _common_pb2.Side
+        grade: int
+        reason: str
+        author: str
+        create_time: _timestamp_pb2.Timestamp
+        def __init__(self, task: _Optional[_Union[_common_pb2.Task, str]] = ..., side: _Optional[_Union[_common_pb2.Side, str]] = ..., grade: _Optional[int] = ..., reason: _Optional[str] = ..., author: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    EDITS_FIELD_NUMBER: _ClassVar[int]
+    OVERRIDES_FIELD_NUMBER: _ClassVar[int]
+    edits: _containers.RepeatedCompositeFieldContainer[Corrections.Edit]
+    overrides: _containers.RepeatedCompositeFieldContainer[Corrections.Override]
+    def __init__(self, edits: _Optional[_Iterable[_Union[Corrections.Edit, _Mapping]]] = ..., overrides: _Optional[_Iterable[_Union[Corrections.Override, _Mapping]]] = ...) -> None: ...
 
 class GetResultRequest(_message.Message):
     __slots__ = ("examination_id", "revision")

@@ -27,7 +27,7 @@ from facemetry_client.v1 import examinations_pb2 as facemetry_dot_v1_dot_examina
 from facemetry_client.v1 import grading_pb2 as facemetry_dot_v1_dot_grading__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/stages.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1f\x66\x61\x63\x65metry/v1/examinations.proto\x1a\x1a\x66\x61\x63\x65metry/v1/grading.proto\"7\n\x06Record\x12\x10\n\x06inline\x18\x01 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x02 \x01(\tH\x00\x42\t\n\x07\x63ontent\"/\n\nStoredFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0bpart_sha256\x18\x02 \x03(\t\"\x8f\x02\n\x03Job\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x12\n\nattempt_id\x18\x02 \x01(\t\x12\'\n\x05\x66iles\x18\x03 \x03(\x0b\x32\x18.facemetry.v1.StoredFile\x12.\n\x07options\x18\x04 \x01(\x0b\x32\x1d.facemetry.v1.AnalysisOptions\x12*\n\x06models\x18\x05 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion\x12\x16\n\tage_years\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06\x66\x65male\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x11\n\tsynthetic\x18\x08 \x01(\x08\x42\x0c\n\n_age_yearsB\t\n\x07_female\"1\n\x0f\x46indCuesRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"1\n\x0f\x44\x65scribeRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"Z\n\rSurveyRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12)\n\x0b\x63ue_times_s\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"z\n\x0bScanRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07subject\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12$\n\x06span_s\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"|\n\x0cWatchRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07subject\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12%\n\x07\x61ttempt\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"U\n\x0cScaleRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07subject\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"U\n\x0cSenseRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07refined\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"V\n\rRefineRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07watched\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"}\n\x0eMeasureRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07refined\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12$\n\x06sensed\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"-\n\x0b\x43odeRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"\\\n\x12GradeResultRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12&\n\x08ungraded\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"p\n\x11GradeGivenRequest\x12/\n\x07request\x18\x01 \x01(\x0b\x32\x1e.facemetry.v1.GradeFaceRequest\x12*\n\x06models\x18\x02 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion2N\n\x0bSyncService\x12?\n\x08\x46indCues\x12\x1d.facemetry.v1.FindCuesRequest\x1a\x14.facemetry.v1.Record2\x83\x02\n\x0fTrackingService\x12?\n\x08\x44\x65scribe\x12\x1d.facemetry.v1.DescribeRequest\x1a\x14.facemetry.v1.Record\x12;\n\x06Survey\x12\x1b.facemetry.v1.SurveyRequest\x1a\x14.facemetry.v1.Record\x12\x37\n\x04Scan\x12\x19.facemetry.v1.ScanRequest\x1a\x14.facemetry.v1.Record\x12\x39\n\x05Watch\x12\x1a.facemetry.v1.WatchRequest\x1a\x14.facemetry.v1.Record2\x84\x01\n\x0c\x44\x65pthService\x12\x39\n\x05Scale\x12\x1a.facemetry.v1.ScaleRequest\x1a\x14.facemetry.v1.Record\x12\x39\n\x05Sense\x12\x1a.facemetry.v1.SenseRequest\x1a\x14.facemetry.v1.Record2S\n\x14StabilizationService\x12;\n\x06Refine\x12\x1b.facemetry.v1.RefineRequest\x1a\x14.facemetry.v1.Record2O\n\x0e\x46\x65\x61tureService\x12=\n\x07Measure\x12\x1c.facemetry.v1.MeasureRequest\x1a\x14.facemetry.v1.Record2F\n\x0b\x46\x61\x63sService\x12\x37\n\x04\x43ode\x12\x19.facemetry.v1.CodeRequest\x1a\x14.facemetry.v1.Record2\xac\x01\n\x13ModelServingService\x12\x45\n\x0bGradeResult\x12 .facemetry.v1.GradeResultRequest\x1a\x14.facemetry.v1.Record\x12N\n\nGradeGiven\x12\x1f.facemetry.v1.GradeGivenRequest\x1a\x1f.facemetry.v1.GradeFaceResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/stages.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1f\x66\x61\x63\x65metry/v1/examinations.proto\x1a\x1a\x66\x61\x63\x65metry/v1/grading.proto\"7\n\x06Record\x12\x10\n\x06inline\x18\x01 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x02 \x01(\tH\x00\x42\t\n\x07\x63ontent\"/\n\nStoredFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0bpart_sha256\x18\x02 \x03(\t\"\x8f\x02\n\x03Job\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x12\n\nattempt_id\x18\x02 \x01(\t\x12\'\n\x05\x66iles\x18\x03 \x03(\x0b\x32\x18.facemetry.v1.StoredFile\x12.\n\x07options\x18\x04 \x01(\x0b\x32\x1d.facemetry.v1.AnalysisOptions\x12*\n\x06models\x18\x05 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion\x12\x16\n\tage_years\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06\x66\x65male\x18\x07 \x01(\x08H\x01\x88\x01\x01\x12\x11\n\tsynthetic\x18\x08 \x01(\x08\x42\x0c\n\n_age_yearsB\t\n\x07_female\"1\n\x0f\x46indCuesRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"1\n\x0f\x44\x65scribeRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"Z\n\rSurveyRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12)\n\x0b\x63ue_times_s\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"4\n\x12SpectrogramRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"y\n\x0b\x43lipRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12#\n\x05\x63ue_s\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12%\n\x07near_px\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"z\n\x0bScanRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07subject\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12$\n\x06span_s\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"|\n\x0cWatchRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07subject\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12%\n\x07\x61ttempt\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"U\n\x0cScaleRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07subject\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"U\n\x0cSenseRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07refined\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"V\n\rRefineRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07watched\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"}\n\x0eMeasureRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12%\n\x07refined\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\x12$\n\x06sensed\x18\x03 \x01(\x0b\x32\x14.facemetry.v1.Record\"-\n\x0b\x43odeRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\"\\\n\x12GradeResultRequest\x12\x1e\n\x03job\x18\x01 \x01(\x0b\x32\x11.facemetry.v1.Job\x12&\n\x08ungraded\x18\x02 \x01(\x0b\x32\x14.facemetry.v1.Record\"p\n\x11GradeGivenRequest\x12/\n\x07request\x18\x01 \x01(\x0b\x32\x1e.facemetry.v1.GradeFaceRequest\x12*\n\x06models\x18\x02 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion2\x95\x01\n\x0bSyncService\x12?\n\x08\x46indCues\x12\x1d.facemetry.v1.FindCuesRequest\x1a\x14.facemetry.v1.Record\x12\x45\n\x0bSpectrogram\x12 .facemetry.v1.SpectrogramRequest\x1a\x14.facemetry.v1.Record2\xbc\x02\n\x0fTrackingService\x12?\n\x08\x44\x65scribe\x12\x1d.facemetry.v1.DescribeRequest\x1a\x14.facemetry.v1.Record\x12;\n\x06Survey\x12\x1b.facemetry.v1.SurveyRequest\x1a\x14.facemetry.v1.Record\x12\x37\n\x04Scan\x12\x19.facemetry.v1.ScanRequest\x1a\x14.facemetry.v1.Record\x12\x39\n\x05Watch\x12\x1a.facemetry.v1.WatchRequest\x1a\x14.facemetry.v1.Record\x12\x37\n\x04\x43lip\x12\x19.facemetry.v1.ClipRequest\x1a\x14.facemetry.v1.Record2\x84\x01\n\x0c\x44\x65pthService\x12\x39\n\x05Scale\x12\x1a.facemetry.v1.ScaleRequest\x1a\x14.facemetry.v1.Record\x12\x39\n\x05Sense\x12\x1a.facemetry.v1.SenseRequest\x1a\x14.facemetry.v1.Record2S\n\x14StabilizationService\x12;\n\x06Refine\x12\x1b.facemetry.v1.RefineRequest\x1a\x14.facemetry.v1.Record2O\n\x0e\x46\x65\x61tureService\x12=\n\x07Measure\x12\x1c.facemetry.v1.MeasureRequest\x1a\x14.facemetry.v1.Record2F\n\x0b\x46\x61\x63sService\x12\x37\n\x04\x43ode\x12\x19.facemetry.v1.CodeRequest\x1a\x14.facemetry.v1.Record2\xac\x01\n\x13ModelServingService\x12\x45\n\x0bGradeResult\x12 .facemetry.v1.GradeResultRequest\x1a\x14.facemetry.v1.Record\x12N\n\nGradeGiven\x12\x1f.facemetry.v1.GradeGivenRequest\x1a\x1f.facemetry.v1.GradeFaceResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,36 +46,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DESCRIBEREQUEST']._serialized_end=611
   _globals['_SURVEYREQUEST']._serialized_start=613
   _globals['_SURVEYREQUEST']._serialized_end=703
-  _globals['_SCANREQUEST']._serialized_start=705
-  _globals['_SCANREQUEST']._serialized_end=827
-  _globals['_WATCHREQUEST']._serialized_start=829
-  _globals['_WATCHREQUEST']._serialized_end=953
-  _globals['_SCALEREQUEST']._serialized_start=955
-  _globals['_SCALEREQUEST']._serialized_end=1040
-  _globals['_SENSEREQUEST']._serialized_start=1042
-  _globals['_SENSEREQUEST']._serialized_end=1127
-  _globals['_REFINEREQUEST']._serialized_start=1129
-  _globals['_REFINEREQUEST']._serialized_end=1215
-  _globals['_MEASUREREQUEST']._serialized_start=1217
-  _globals['_MEASUREREQUEST']._serialized_end=1342
-  _globals['_CODEREQUEST']._serialized_start=1344
-  _globals['_CODEREQUEST']._serialized_end=1389
-  _globals['_GRADERESULTREQUEST']._serialized_start=1391
-  _globals['_GRADERESULTREQUEST']._serialized_end=1483
-  _globals['_GRADEGIVENREQUEST']._serialized_start=1485
-  _globals['_GRADEGIVENREQUEST']._serialized_end=1597
-  _globals['_SYNCSERVICE']._serialized_start=1599
-  _globals['_SYNCSERVICE']._serialized_end=1677
-  _globals['_TRACKINGSERVICE']._serialized_start=1680
-  _globals['_TRACKINGSERVICE']._serialized_end=1939
-  _globals['_DEPTHSERVICE']._serialized_start=1942
-  _globals['_DEPTHSERVICE']._serialized_end=2074
-  _globals['_STABILIZATIONSERVICE']._serialized_start=2076
-  _globals['_STABILIZATIONSERVICE']._serialized_end=2159
-  _globals['_FEATURESERVICE']._serialized_start=2161
-  _globals['_FEATURESERVICE']._serialized_end=2240
-  _globals['_FACSSERVICE']._serialized_start=2242
-  _globals['_FACSSERVICE']._serialized_end=2312
-  _globals['_MODELSERVINGSERVICE']._serialized_start=2315
-  _globals['_MODELSERVINGSERVICE']._serialized_end=2487
+  _globals['_SPECTROGRAMREQUEST']._serialized_start=705
+  _globals['_SPECTROGRAMREQUEST']._serialized_end=757
+  _globals['_CLIPREQUEST']._serialized_start=759
+  _globals['_CLIPREQUEST']._serialized_end=880
+  _globals['_SCANREQUEST']._serialized_start=882
+  _globals['_SCANREQUEST']._serialized_end=1004
+  _globals['_WATCHREQUEST']._serialized_start=1006
+  _globals['_WATCHREQUEST']._serialized_end=1130
+  _globals['_SCALEREQUEST']._serialized_start=1132
+  _globals['_SCALEREQUEST']._serialized_end=1217
+  _globals['_SENSEREQUEST']._serialized_start=1219
+  _globals['_SENSEREQUEST']._serialized_end=1304
+  _globals['_REFINEREQUEST']._serialized_start=1306
+  _globals['_REFINEREQUEST']._serialized_end=1392
+  _globals['_MEASUREREQUEST']._serialized_start=1394
+  _globals['_MEASUREREQUEST']._serialized_end=1519
+  _globals['_CODEREQUEST']._serialized_start=1521
+  _globals['_CODEREQUEST']._serialized_end=1566
+  _globals['_GRADERESULTREQUEST']._serialized_start=1568
+  _globals['_GRADERESULTREQUEST']._serialized_end=1660
+  _globals['_GRADEGIVENREQUEST']._serialized_start=1662
+  _globals['_GRADEGIVENREQUEST']._serialized_end=1774
+  _globals['_SYNCSERVICE']._serialized_start=1777
+  _globals['_SYNCSERVICE']._serialized_end=1926
+  _globals['_TRACKINGSERVICE']._serialized_start=1929
+  _globals['_TRACKINGSERVICE']._serialized_end=2245
+  _globals['_DEPTHSERVICE']._serialized_start=2248
+  _globals['_DEPTHSERVICE']._serialized_end=2380
+  _globals['_STABILIZATIONSERVICE']._serialized_start=2382
+  _globals['_STABILIZATIONSERVICE']._serialized_end=2465
+  _globals['_FEATURESERVICE']._serialized_start=2467
+  _globals['_FEATURESERVICE']._serialized_end=2546
+  _globals['_FACSSERVICE']._serialized_start=2548
+  _globals['_FACSSERVICE']._serialized_end=2618
+  _globals['_MODELSERVINGSERVICE']._serialized_start=2621
+  _globals['_MODELSERVINGSERVICE']._serialized_end=2793
 # @@protoc_insertion_point(module_scope)

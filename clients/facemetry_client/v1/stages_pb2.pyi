@@ -65,6 +65,22 @@ class SurveyRequest(_message.Message):
     cue_times_s: Record
     def __init__(self, job: _Optional[_Union[Job, _Mapping]] = ..., cue_times_s: _Optional[_Union[Record, _Mapping]] = ...) -> None: ...
 
+class SpectrogramRequest(_message.Message):
+    __slots__ = ("job",)
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    job: Job
+    def __init__(self, job: _Optional[_Union[Job, _Mapping]] = ...) -> None: ...
+
+class ClipRequest(_message.Message):
+    __slots__ = ("job", "cue_s", "near_px")
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    CUE_S_FIELD_NUMBER: _ClassVar[int]
+    NEAR_PX_FIELD_NUMBER: _ClassVar[int]
+    job: Job
+    cue_s: Record
+    near_px: Record
+    def __init__(self, job: _Optional[_Union[Job, _Mapping]] = ..., cue_s: _Optional[_Union[Record, _Mapping]] = ..., near_px: _Optional[_Union[Record, _Mapping]] = ...) -> None: ...
+
 class ScanRequest(_message.Message):
     __slots__ = ("job", "subject", "span_s")
     JOB_FIELD_NUMBER: _ClassVar[int]

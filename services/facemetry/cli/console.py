@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 from rich.console import Console
@@ -19,6 +19,9 @@ from facemetry.core.result import Grade, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.reporting.wording import percent, target_label
+
+if TYPE_CHECKING:
+    from facemetry.evaluation.change import Change
 
 
 @contextmanager
@@ -69,6 +72,20 @@ def print_grades(result: Result, report: Path | None) -> None:
     console.print(result.disclaimer)
     if report:
         console.print(f"Report: {typer.format_filename(report)}", soft_wrap=True)
+
+
+def print_changes(changes: "list[Change]") -> None:
+    table = Table("Task", "Side", "Change, mm", "Error, mm", "Verdict", box=None)
+    notes = list(dict.fromkeys(own.note for own in changes))
+    for own in changes:
+        change = "" if own.change_mm is None else f"{own.change_mm:+.1f}"
+        band = "" if own.band_mm is None else f"± {own.band_mm:.1f}"
+        verdict = f"{own.verdict or 'none'} ({notes.index(own.note) + 1})"
+        table.add_row(own.task.label, own.side, change, band, verdict)
+    console = Console(markup=False, highlight=False)
+    console.print(table)
+    for number, note in enumerate(notes, 1):
+        console.print(f"({number}) {note}")
 
 
 def print_evaluation(targets: dict[str, Any], left_out: dict[str, str], page: Path) -> None:

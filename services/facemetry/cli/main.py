@@ -11,7 +11,7 @@ from facemetry.cli.guide import guide
 from facemetry.cli.models import evaluate, norms, train
 from facemetry.cli.options import Mirrored, Out, Synthetic, Turned
 from facemetry.cli.serving import admin, serve, service
-from facemetry.cli.statistics import agreement, reliability
+from facemetry.cli.statistics import agreement, compare, reliability
 from facemetry.cli.study import study, synthetic_cohort
 from facemetry.cli.submitting import submit
 
@@ -168,6 +168,7 @@ for command in (
     norms,
     agreement,
     reliability,
+    compare,
     facs,
     facs_train,
     affect,

@@ -89,10 +89,13 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="For TLS, as PEM.")
     ] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="The certificate's key.")] = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Add a study of synthetic patients.")
+    ] = False,
 ) -> None:
     """Run every service in this process, on a folder and SQLite.
 
-    The first start makes an admin token, and shows it once.
+    The first start makes an admin token, and shows it once. The review app is on the HTTP port.
 
     \b
     Example:
@@ -114,6 +117,10 @@ def serve(
             ports, own = process.everything(http_port), site.settings
             scheme = "https" if own.public_pair else "http"
             _show_token(site, only_first=True)
+            if demo:
+                from facemetry.serving.demo import fill_in_background
+
+                fill_in_background(site)
             process.run(
                 lambda: typer.echo(
                     f"gRPC on {own.host}:{ports[0]}, HTTP on {scheme}://{own.host}:{ports[1]}"

@@ -61,3 +61,24 @@ def reliability(
             table, visits=visits, difference=difference, progression_sd=progression_sd, power=power
         )
     typer.echo(json.dumps(figures, indent=1))
+
+
+def compare(
+    earlier: Annotated[Path, typer.Argument(metavar="A", help="The earlier result's folder.")],
+    later: Annotated[Path, typer.Argument(metavar="B", help="The later result's folder.")],
+    retest: Annotated[
+        Path | None, typer.Option(metavar="TABLE", help="Test-retest data, as for reliability.")
+    ] = None,
+) -> None:
+    """The change in each main measure between two visits, and whether it is beyond error.
+
+    \b
+    Example:
+      facemetry compare baseline year-1
+    """
+    from facemetry.cli.console import print_changes, running
+    from facemetry.evaluation.change import compare_folders
+
+    with running():
+        changes = compare_folders(earlier, later, retest)
+    print_changes(changes)

@@ -90,9 +90,13 @@ class Curves(Record):
 class Pictures(Record):
     """Rest and peak as JPEG, upright and unmirrored, with arrows as x, y, x, y from 0 to 1."""
 
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
     rest: bytes
     peak: bytes
     arrows: dict[Side, list[tuple[float, float, float, float]]]
+    landmarks: dict[str, list[tuple[float, float]]] = {}
+    """The 68 in `rest` and `peak`, from 0 to 1."""
     stabilised: dict[str, bytes] = {}
     """`rest`, `peak` and their `difference`, as JPEG."""
     meshes: dict[str, bytes] = {}
@@ -136,7 +140,7 @@ class Grade(Record):
     task: Task
     side: Side
     grade: Literal[1, 2, 3, 4] | None = None
-    source: Literal["rule"] = "rule"
+    source: Literal["rule", "clinician"] = "rule"
     provisional: bool = False
     """True where the limits rest on no published healthy values."""
     value_mm: float | None = None

@@ -30,7 +30,7 @@ def excursion_measures(
                 main[side] = cheek[0]
     yield from main.values()
     for side in Side:
-        yield from _asymmetry(main[side], main[side.other])
+        yield from asymmetry(main[side], main[side.other])
         if task.moves_mouth:
             rest, peak = errors.expression.rest.points_mm, errors.expression.peak.points_mm
             narrowing = float(eye_gap(rest, side) - eye_gap(peak, side))
@@ -51,7 +51,7 @@ def _movement(name: str, task: Task, side: Side, errors: Errors) -> Measure:
     return Measure.of(side, name, "mm", value, errors.movement(task, side, value))
 
 
-def _asymmetry(own: Measure, other: Measure) -> Iterator[Measure]:
+def asymmetry(own: Measure, other: Measure) -> Iterator[Measure]:
     """This side less the other."""
     side = own.side
     if own.value is None or other.value is None:

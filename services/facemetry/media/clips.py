@@ -1,5 +1,6 @@
 """Writing clips: some of a video's frames, or pictures."""
 
+import io
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
@@ -43,10 +44,10 @@ def write_pictures(
     pictures: Iterable[tuple[float, Pixels]],
     size: tuple[int, int],
     rate_hz: float | None,
-    path: Path,
+    target: Path | io.BytesIO,
 ) -> None:
     """RGB, each with its time in seconds."""
-    with av.open(str(path), "w", format="mp4") as clip:
+    with av.open(target, "w", format="mp4") as clip:
         stream = _add_stream(clip, size, rate_hz)
         for time_s, rgb in pictures:
             frame = av.VideoFrame.from_ndarray(rgb, "rgb24")

@@ -26,6 +26,8 @@ class Attempt:
     left_out: str | None = None
     marked: bool = False
     """Rest and peak are the frames on which landmarks were placed by hand."""
+    chosen_s: Span | None = None
+    """The times of rest and peak, where somebody has chosen them."""
 
 
 def cued_attempts(cues: list[Cue], duration_s: float) -> list[Attempt]:

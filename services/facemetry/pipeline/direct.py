@@ -5,20 +5,24 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from facemetry.core.arrays import Floats
 from facemetry.core.depth import SensedExpression
+from facemetry.core.errors import InputError
 from facemetry.core.movement import Span
 from facemetry.core.result import Repetition, Result
 from facemetry.grading.rules import NOT_SEEN, grade_all
 from facemetry.learning.bundle import NamedBundle
 from facemetry.media.provenance import is_synthetic
+from facemetry.media.video import Video
 from facemetry.pipeline import expression, records, sensing
 from facemetry.pipeline.attempts import Attempt
+from facemetry.pipeline.excerpts import excerpt, spectrogram
 from facemetry.pipeline.filmed import Filmed
 from facemetry.pipeline.models import site_limits, with_predictions
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.photos import Photographed
 from facemetry.pipeline.sources import resolve
-from facemetry.pipeline.stages import Cueing, Facts, Refined, Watched
+from facemetry.pipeline.stages import Cueing, Excerpt, Facts, Refined, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
@@ -79,6 +83,17 @@ class DirectStages(ExitStack):
     def scan(self, subject: Subject, span_s: Span) -> list[Activity]:
         assert isinstance(self._recording, Filmed)
         return self._recording.scan(subject, span_s)
+
+    def clip(self, cue_s: float, near_px: Floats | None) -> Excerpt:
+        return excerpt(self._video(), cue_s, near_px, self._workers.tracker)
+
+    def spectrogram(self) -> tuple[bytes, float]:
+        return spectrogram(self._video()), self._video().duration_s
+
+    def _video(self) -> Video:
+        if not isinstance(self._recording, Filmed):
+            raise InputError("This examination is photos, and has no video.")
+        return self._recording.video
 
     def watch(self, subject: Subject, attempt: Attempt) -> Watched | str:
         return self._recording.watch(subject, attempt)

@@ -1,5 +1,7 @@
 """The order of the stages: find the tasks, measure each, and grade them."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
 
@@ -15,6 +17,7 @@ from facemetry.pipeline.records import rejected
 from facemetry.pipeline.sensing import check_depth_follows
 from facemetry.pipeline.sides import WITHHELD, check_sides
 from facemetry.pipeline.stages import Facts, Stages
+from facemetry.pipeline.subject import Subject
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
 from facemetry.segmentation.recognition import faintest_signs, mistaken_for, recognise
@@ -49,14 +52,31 @@ def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result
     return stages.grade(ungraded).model_copy(update={"repetitions": repetitions})
 
 
+def measure_attempt(
+    stages: Stages, subject: Subject, has_depth: bool, attempt: Attempt
+) -> Repetition:
+    watched = attempt.left_out or stages.watch(subject, attempt)
+    if isinstance(watched, str):
+        repetition = rejected(attempt.task, attempt.number, watched)
+    else:
+        refined = stages.refine(watched)
+        repetition = stages.measure(refined, stages.sense(refined) if has_depth else None)
+    cue_s = None if attempt.cue_s is None else round(attempt.cue_s, 3)
+    return repetition.model_copy(update={"cue_s": cue_s, "deliberate": attempt.deliberate})
+
+
+def meet_subject(stages: Stages, facts: Facts, cue_times_s: Iterable[float]) -> Subject:
+    subject = stages.survey([own for own in cue_times_s if 0 <= own <= facts.duration_s])
+    return stages.scale(subject) if facts.has_depth else subject
+
+
 class _Examination:
     def __init__(self, stages: Stages, facts: Facts, workers: Workers) -> None:
         self._stages, self._facts, self._workers = stages, facts, workers
         self._declared = set(facts.declared)
         cueing = stages.find_cues()
         self._cues, self.source = cueing.cues, cueing.source
-        subject = stages.survey([c.time_s for c in self._cues if 0 <= c.time_s <= facts.duration_s])
-        self.subject = stages.scale(subject) if facts.has_depth else subject
+        self.subject = meet_subject(stages, facts, (cue.time_s for cue in self._cues))
         self.sides, self.side_checks = check_sides(stages, facts, self.subject, cueing.turn_s)
 
     def findings(self) -> tuple[list[Repetition], list[QualityCheck]]:
@@ -80,20 +100,9 @@ class _Examination:
         return merged(repetitions, marked), checks
 
     def _measure(self, attempts: list[Attempt]) -> list[Repetition]:
-        def measure(attempt: Attempt) -> Repetition:
-            stages = self._stages
-            left_out = WITHHELD if self.sides == "withheld" else attempt.left_out
-            watched = left_out or stages.watch(self.subject, attempt)
-            if isinstance(watched, str):
-                repetition = rejected(attempt.task, attempt.number, watched)
-            else:
-                refined = stages.refine(watched)
-                repetition = stages.measure(
-                    refined, stages.sense(refined) if self._facts.has_depth else None
-                )
-            cue_s = None if attempt.cue_s is None else round(attempt.cue_s, 3)
-            return repetition.model_copy(update={"cue_s": cue_s, "deliberate": attempt.deliberate})
-
+        if self.sides == "withheld":
+            attempts = [replace(own, left_out=WITHHELD) for own in attempts]
+        measure = partial(measure_attempt, self._stages, self.subject, self._facts.has_depth)
         return self._workers.map("Measuring", measure, attempts)
 
     def _uncued_attempts(self, cued: set[Task]) -> list[Attempt]:

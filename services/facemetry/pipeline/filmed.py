@@ -36,17 +36,17 @@ class Filmed:
         self, path: Path, options: Options, calibration: Calibration | None, workers: Workers
     ) -> None:
         self._options, self._workers = options, workers
-        self._video, self._depth = Video(path, options.mirrored), None
+        self.video, self._depth = Video(path, options.mirrored), None
         if options.depth and calibration:
-            self._depth = DepthVideo(options.depth, calibration, self._video)
+            self._depth = DepthVideo(options.depth, calibration, self.video)
         self._marks = read_hand_landmarks(options.landmarks) if options.landmarks else {}
 
     def close(self) -> None:
-        for track in filter(None, (self._video, self._depth)):
+        for track in filter(None, (self.video, self._depth)):
             track.close()
 
     def describe(self) -> Facts:
-        video, options = self._video, self._options
+        video, options = self.video, self._options
         check_copy(video.path)
         checks = file_checks(video.frame_rate_hz, video.missing_s)
         return Facts(
@@ -57,11 +57,11 @@ class Filmed:
         )
 
     def find_cues(self) -> Cueing:
-        return cueing_of(self._video, self._options.cues)
+        return cueing_of(self.video, self._options.cues)
 
     def survey(self, cue_times_s: list[float]) -> Subject:
         subject = survey_video(
-            self._video, cue_times_s, self._options.pupil_distance_mm, self._workers
+            self.video, cue_times_s, self._options.pupil_distance_mm, self._workers
         )
         return subject if self._depth else subject.without_glances()
 
@@ -69,7 +69,7 @@ class Filmed:
         return self._depth.around(time_s, reach_s) if self._depth else None
 
     def scan(self, subject: Subject, span_s: Span) -> list[Activity]:
-        followed = follow(self._video, span_s, subject, None, self._workers.tracker)
+        followed = follow(self.video, span_s, subject, None, self._workers.tracker)
         samples, parts = (sample for sample, _ in followed), []
         while batch := list(islice(samples, _SCAN_BATCH)):
             parts.append(Activity.of(motion_of(batch), subject.reference.points_mm))
@@ -80,10 +80,10 @@ class Filmed:
         if attempt.marked:
             marks = self._marks[attempt.task, attempt.number]
             return watch_marked(
-                self._video, attempt, marks, subject, self._options.mirrored, tracker
+                self.video, attempt, marks, subject, self._options.mirrored, tracker
             )
         try:
-            return watch_attempt(self._video, attempt, subject, tracker)
+            return watch_attempt(self.video, attempt, subject, tracker)
         except Rejection as rejection:
             return str(rejection)
 

@@ -1,14 +1,16 @@
 """The pictures that justify a repetition's values."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
-from facemetry.core.arrays import Pixels
+from facemetry.core.arrays import Floats, Pixels
 from facemetry.core.depth import SensedExpression
 from facemetry.core.faces import Expression, StabilisedPair
 from facemetry.core.frontal import FrontalFace, Grid
 from facemetry.core.geometry import apply_affine
-from facemetry.core.landmarks import HALF
+from facemetry.core.landmarks import HALF, THESIS_68
 from facemetry.core.result import Pictures
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -22,19 +24,21 @@ def pictures_of(
 ) -> Pictures:
     """Both are cut from the photo as it is, level and at one scale. No skin is warped."""
     rest, peak = expression.rest, expression.peak
-    to_view = np.linalg.inv(_view_to_image(peak))
     arrows = {}
     for side in Side:
         shown = _shown_points(task, side)
-        ends = peak.pose.to_image(np.stack([rest.points_mm[shown], peak.points_mm[shown]], 1))
-        in_view = (apply_affine(to_view, ends) + 0.5) / (_FRAME.width, _FRAME.height)
-        arrows[side] = [(*start, *end) for start, end in in_view.round(4).tolist()]
+        in_view = _in_view(peak, np.stack([rest.points_mm[shown], peak.points_mm[shown]], 1))
+        arrows[side] = [(*start, *end) for start, end in in_view]
     meshes, colours = mesh_and_map(task, rest, sensed, _FRAME) if sensed else ({}, None)
     difference = cv2.cvtColor(pair.difference, cv2.COLOR_GRAY2RGB)
     return Pictures(
         rest=_jpeg(_cut_out(rest)),
         peak=_jpeg(_cut_out(peak)),
         arrows=arrows,
+        landmarks={
+            name: _in_view(face, face.points_mm[THESIS_68])
+            for name, face in (("rest", rest), ("peak", peak))
+        },
         stabilised={
             "rest": _jpeg(pair.rest),
             "peak": _jpeg(pair.peak),
@@ -43,6 +47,11 @@ def pictures_of(
         meshes=meshes,
         surface_map=None if colours is None else _jpeg(colours),
     )
+
+
+def _in_view(face: FrontalFace, points_mm: Floats) -> list[Any]:
+    pixels = apply_affine(np.linalg.inv(_view_to_image(face)), face.pose.to_image(points_mm))
+    return ((pixels + 0.5) / (_FRAME.width, _FRAME.height)).round(4).tolist()
 
 
 def _shown_points(task: Task, side: Side) -> list[int]:

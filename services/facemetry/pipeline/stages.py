@@ -89,6 +89,16 @@ class Refined:
     circumstances: Circumstances
 
 
+@dataclass(frozen=True)
+class Excerpt:
+    """A few seconds of the face alone, to look at."""
+
+    mp4: bytes
+    times_s: Floats
+    points: Floats
+    """(frames, 68, 2), from 0 to 1, or -1 where the face was not seen."""
+
+
 class Stages(Protocol):
     """Of one recording. Several threads may call them at once. Text in place of a record is why
     there is none."""

@@ -11,7 +11,7 @@ from facemetry.pipeline.following import Sample, follow, motion_of
 from facemetry.pipeline.stages import Circumstances, Course, Moment, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.segmentation.activity import Activity
-from facemetry.segmentation.repetition import choose_frames, is_over, steady_reach_s
+from facemetry.segmentation.repetition import choose_frames, chosen_frames, is_over, steady_reach_s
 from facemetry.tracking.tracker import Tracker
 
 _CROP_PX = 900
@@ -60,7 +60,7 @@ def watch_attempt(video: Video, attempt: Attempt, subject: Subject, tracker: Tra
 
 def _watch_with_care(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> _Clip:
     start_s, end_s = attempt.window_s
-    if attempt.cue_s is not None:
+    if attempt.cue_s is not None and not attempt.chosen_s:
         # Nobody reacts this soon, and a start at a key frame saves decoding all since the last.
         start_s = max(start_s, video.key_frame_before(attempt.cue_s + _REACTION_S))
     clip = _watch(video, attempt, (start_s, end_s), subject, tracker)
@@ -91,12 +91,19 @@ def _watch(
         if sample.square:
             crops[len(samples)] = picture.cropped(sample.square.grown(1.2), _CROP_PX)
         samples.append(sample)
-        if cue_s is not None and sample.time_s > cue_s + _SOONEST_OVER_S and len(samples) % 2 == 0:
+        if (
+            cue_s is not None
+            and not attempt.chosen_s
+            and sample.time_s > cue_s + _SOONEST_OVER_S
+            and len(samples) % 2 == 0
+        ):
             activity = Activity.of(motion_of(samples), neutral_mm)
             if is_over(attempt.task, activity, cue_s):
                 break
     motion = motion_of(samples)
-    timing = choose_frames(
-        attempt.task, Activity.of(motion, neutral_mm), attempt.cue_s, attempt.movement_s
-    )
+    activity = Activity.of(motion, neutral_mm)
+    if attempt.chosen_s:
+        timing = chosen_frames(activity, attempt.chosen_s)
+    else:
+        timing = choose_frames(attempt.task, activity, attempt.cue_s, attempt.movement_s)
     return _Clip(samples, crops, motion, timing)

@@ -24,13 +24,13 @@ def save(result: Result, folder: str | os.PathLike[str], *, features: bool = Fal
     result in the folder is replaced only by a complete one. Other files stay.
     """
     with RESULT_FILES.replacing(Path(folder)) as scratch:
-        for name, content in _files(result, features):
+        for name, content in result_files(result, features):
             (scratch / name).parent.mkdir(exist_ok=True)
             (scratch / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return Path(folder, "report.html")
 
 
-def _files(result: Result, features: bool) -> Iterator[tuple[str, str | bytes]]:
+def result_files(result: Result, features: bool) -> Iterator[tuple[str, str | bytes]]:
     yield "report.html", report_html(result)
     yield "measures.csv", tables.measures_csv(result)
     yield "grades.csv", tables.grades_csv(result)

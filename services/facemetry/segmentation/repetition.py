@@ -67,6 +67,16 @@ def choose_frames(
     return Timing(None if rest is None else int(usable[rest]), int(usable[peak]), hold is not None)
 
 
+def chosen_frames(activity: Activity, times_s: Span) -> Timing:
+    """The frames nearest to somebody's choice of rest and peak. Raises `Rejection`."""
+    if not len(activity.time_s):
+        raise _absence(activity)
+    rest, peak = (int(np.abs(activity.time_s - own).argmin()) for own in times_s)
+    if not activity.facing[[rest, peak]].all():
+        raise _absence(activity.only(~activity.facing))
+    return Timing(rest, peak, moved=True)
+
+
 def steady_reach_s(motion: Motion, frame: int) -> float:
     """How far to either side of a frame the face and the head stay as they are in it."""
     moved_mm = np.linalg.norm((motion.points_mm - motion.points_mm[frame])[..., :2], axis=-1)

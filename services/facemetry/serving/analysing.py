@@ -4,6 +4,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
+from facemetry.pipeline.corrections import REVIEW, Review
 from facemetry.pipeline.examination import examine
 from facemetry.pipeline.workers import MAX_WORKERS, start_workers
 from facemetry.reporting.actions import save_actions
@@ -14,7 +15,7 @@ from facemetry.serving.remote import Channels, RemoteStages
 from facemetry.storage import layout
 from facemetry.storage import tables as t
 from facemetry_client import api
-from facemetry_client.v1.stages_pb2 import Job, StoredFile
+from facemetry_client.v1.stages_pb2 import Job
 
 
 def analyse(channels: Channels, run: Run, scratch: Path) -> None:
@@ -32,6 +33,7 @@ def analyse(channels: Channels, run: Run, scratch: Path) -> None:
         with start_workers(run.go_on, MAX_WORKERS) as workers:
             found = examine(stages, facts, workers, job.examination_id)
         save(found, scratch)
+        (scratch / REVIEW).write_text(Review.of(found).model_dump_json())
         result.grades.extend(map(messages.grade, found.grades))
         result.predictions.extend(map(messages.prediction, found.predictions))
         result.advice.extend(
@@ -54,19 +56,4 @@ def analyse(channels: Channels, run: Run, scratch: Path) -> None:
 def _job(run: Run) -> Job:
     with run.site.database.writing.begin() as session:
         examination = session.get_one(t.Examination, run.locked(session).examination_id)
-        options = messages.options_of(examination)
-        return Job(
-            examination_id=examination.id,
-            attempt_id=run.operation_id,
-            files=[
-                StoredFile(name=f.name, part_sha256=[p.sha256 for p in f.parts])
-                for f in examination.files
-            ],
-            options=options,
-            models=records.versions(
-                records.active_models(session, examination.study_id), options.protocol
-            ),
-            age_years=examination.visit.age_years,
-            female=messages.is_female(examination.participant),
-            synthetic=session.get_one(t.Study, examination.study_id).synthetic,
-        )
+        return records.job_for(session, examination, run.operation_id)

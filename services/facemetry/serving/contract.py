@@ -17,6 +17,8 @@ PUBLIC = [
         "Model",
         "Access",
         "Node",
+        "Review",
+        "Rating",
     )
 ]
 STAGES = {

@@ -10,7 +10,7 @@ from typing import Any
 
 import grpc
 import sqlalchemy as sa
-from google.protobuf.descriptor import FieldDescriptor, MethodDescriptor
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
@@ -141,10 +141,12 @@ def check_fields(message: Message) -> None:
         if field.containing_type in (api.LandmarkPair.DESCRIPTOR, api.Features.DESCRIPTOR):
             continue  # Long lists of numbers, which are checked as arrays.
         values = value if field.is_repeated else [value]
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            values = list(value)  # Its keys.
         if len(values) > _LONGEST_LIST:
             raise invalid(f"{field.name} has over {_LONGEST_LIST} entries.")
         for own in values:
-            if field.type == FieldDescriptor.TYPE_MESSAGE:
+            if isinstance(own, Message):
                 check_fields(own)
             elif isinstance(own, str) and (len(own) > _LONGEST_TEXT or "\0" in own):
                 raise invalid(f"{field.name} is over {_LONGEST_TEXT} characters, or is not text.")

@@ -16,7 +16,9 @@ _SITES = dict(zip(Task, (_EYELID, _EYELID, _BROW, _BROW, _LIP, _LIP, _CHEEK), st
 _DISPLAYS = {
     "facial-weakness": "Facial weakness, from a recording of seven tasks",
     "side": "The patient's own side",
-    "grade": "Grade by rule, from 1 (weakest) to 4",
+    "grade": "Grade by rule or by a clinician, from 1 (weakest) to 4",
+    "automatic-grade": "Grade by rule, before a clinician's corrections",
+    "automatic-value": "The main measure, before a clinician's corrections",
     "model-grade": "Grade by the site's trained model",
     "uncertainty": "Half the width of the 95% interval",
     "fshd-probability": "Probability of FSHD, by the site's trained model",
@@ -103,11 +105,23 @@ def _measured(grade: api.Grade, result: api.Result) -> Json:
         parts["model-grade"] = (
             {"valueInteger": own.value} if own.HasField("value") else _absent(own.note)
         )
+    for first in (
+        own for own in result.automatic_grades if (own.task, own.side) == (grade.task, grade.side)
+    ):
+        absent, first_mm = _absent(first.note), {"valueQuantity": _quantity(first.value_mm, "mm")}
+        parts["automatic-grade"] = (
+            {"valueInteger": first.grade} if first.HasField("grade") else absent
+        )
+        parts["automatic-value"] = first_mm if first.HasField("value_mm") else absent
     value = _absent(grade.note)
     if grade.HasField("value_mm"):
         value = {"valueQuantity": _quantity(grade.value_mm, "mm")}
         parts["uncertainty"] = {"valueQuantity": _quantity(grade.uncertainty_mm, "mm")}
-    notes = [grade.note, "The grade's limits are provisional." * grade.provisional]
+    notes = [
+        "Graded by a clinician." * grade.overridden,
+        grade.note,
+        "The grade's limits are provisional." * grade.provisional,
+    ]
     return (
         value
         | {

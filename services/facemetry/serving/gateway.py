@@ -18,6 +18,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import BaseRoute
 from starlette.routing import Route as Path
 
 from facemetry.serving.identity import unauthenticated
@@ -25,6 +26,7 @@ from facemetry.serving.openapi import ROUTES, Route, document
 from facemetry.serving.refusals import Code, invalid
 from facemetry.serving.settings import Settings
 from facemetry.serving.transport import channel_to, stub_for
+from facemetry.serving.web import app_routes, bearer_in, with_session
 from facemetry_client import MAX_MESSAGE_BYTES, Refusal, api
 
 _STATUSES = {
@@ -45,7 +47,7 @@ Answer = Callable[[Request], Awaitable[Response]]
 _DEADLINE_S = 60
 _UNCHECKED_BYTES = 2**16
 """A larger body is read only for a caller whose token has been checked."""
-_GET_CALLER = next(route.method for route in ROUTES if route.method.name == "GetCaller")
+_METHODS = {route.method.name: route.method for route in ROUTES}
 
 
 def gateway(settings: Settings) -> Starlette:
@@ -58,7 +60,8 @@ def gateway(settings: Settings) -> Starlette:
         (route.path, route.verb): partial(_forward, route) for route in ROUTES
     }
     answers["/openapi.json", "GET"] = _openapi
-    paths = [Path("/healthz", _health)]
+    answers["/session", "POST"] = _sign_in
+    paths: list[BaseRoute] = [Path("/healthz", _health), *app_routes()]
     # "{id}:cancel" comes before "{id}", which would match it too.
     for path in sorted({path for path, _ in answers}, key=lambda path: ":" not in path):
         own = {verb: answer for (known, verb), answer in answers.items() if known == path}
@@ -87,7 +90,7 @@ async def _no_route(_: Request, error: Exception) -> Response:
 
 
 async def _answer(answers: dict[str, Answer], request: Request) -> Response:
-    trace_id, bearer = secrets.token_hex(8), request.headers.get("authorization", "")
+    trace_id, bearer = secrets.token_hex(8), bearer_in(request)
     request.state.metadata = (("authorization", bearer), ("x-request-id", trace_id))
     try:
         if not (bearer and bearer.isascii() and bearer.isprintable() and len(bearer) < 7000):
@@ -110,8 +113,21 @@ async def _answer(answers: dict[str, Answer], request: Request) -> Response:
 
 
 async def _check_token(request: Request) -> None:
-    stub = stub_for(request.state.channel, _GET_CALLER)
+    stub = stub_for(request.state.channel, _METHODS["GetCaller"])
     await stub(api.GetCallerRequest(), timeout=_DEADLINE_S, metadata=request.state.metadata)
+
+
+async def _sign_in(request: Request) -> Response:
+    """The session's secret goes into a cookie, which no script can read."""
+    stub = stub_for(request.state.channel, _METHODS["CreateSession"])
+    return with_session(
+        request,
+        (
+            await stub(
+                api.CreateSessionRequest(), timeout=_DEADLINE_S, metadata=request.state.metadata
+            )
+        ).secret,
+    )
 
 
 async def _openapi(request: Request) -> Response:

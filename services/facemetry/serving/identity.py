@@ -17,7 +17,9 @@ from facemetry_client import Refusal, api
 
 ALL_STUDIES = "*"
 DAY_S = 86_400
-_PREFIX = "fmt_"
+_PREFIX, _SESSION_PREFIX = "fmt_", "fms_"
+_OIDC_SESSION_S = 3600
+"""We would not hear of it if the provider withdrew a role."""
 _ALGORITHMS = ["RS256", "RS384", "ES256", "ES384"]
 _BURST_S = 2
 ROLES = {name.removeprefix("ROLE_").lower(): int(role) for name, role in api.Role.items() if role}
@@ -30,6 +32,7 @@ class Caller:
     id: str
     name: str
     grants: Grants
+    sign_in_id: str = ""
 
     def studies(self, *roles: int) -> set[str]:
         return {study for role, study in self.grants if role in (api.ROLE_ADMIN, *roles)}
@@ -46,6 +49,14 @@ def issue_token(session: Session, name: str, grants: Grants, days: float) -> tup
     session.add(token)
     session.flush()
     return token, secret
+
+
+def sign_in(session: Session, caller: Caller, lifetime_s: float) -> tuple[t.SignIn, str]:
+    secret = _SESSION_PREFIX + secrets.token_urlsafe(32)
+    lifetime_s = min(lifetime_s, _OIDC_SESSION_S) if caller.id.startswith("oidc:") else lifetime_s
+    who = {"caller_id": caller.id, "name": caller.name, "grants": caller.grants}
+    session.add(row := t.SignIn(id=_hashed(secret), expires_s=time.time() + lifetime_s, **who))
+    return row, secret
 
 
 def admin_token(site: Site, only_first: bool) -> str | None:
@@ -79,7 +90,12 @@ class Gate:
     def admit(self, bearer: str) -> Caller:
         if not bearer:
             raise unauthenticated("TOKEN_MISSING", 'Send "authorization: Bearer TOKEN".')
-        caller = self._by_oidc(bearer) if self._keys and "." in bearer else self._by_token(bearer)
+        if bearer.startswith(_SESSION_PREFIX):
+            caller = self._by_session(bearer)
+        else:
+            caller = (
+                self._by_oidc(bearer) if self._keys and "." in bearer else self._by_token(bearer)
+            )
         with self._lock:
             now_s = time.monotonic()
             free_at_s = max(self._free_at_s.get(caller.id, 0), now_s)
@@ -96,6 +112,20 @@ class Gate:
         if token.expires_s < time.time():
             raise unauthenticated("TOKEN_EXPIRED", "This token has expired.")
         return Caller(token.id, token.name, [(role, study) for role, study in token.grants])
+
+    def _by_session(self, secret: str) -> Caller:
+        with self._site.database.reading() as session:
+            own = session.get(t.SignIn, _hashed(secret))
+            token = session.get(t.Token, own.caller_id) if own else None
+        if (
+            not own
+            or any(row and row.expires_s < time.time() for row in (own, token))
+            or (token and token.revoked)
+        ):
+            raise unauthenticated("TOKEN_EXPIRED", "This session has ended. Sign in again.")
+        return Caller(
+            own.caller_id, own.name, [(role, study) for role, study in own.grants], own.id
+        )
 
     def _by_oidc(self, bearer: str) -> Caller:
         settings = self._site.settings

@@ -49,13 +49,19 @@ def side_of(number: int) -> Side:
     return Side[api.Side.Name(number).removeprefix("SIDE_")]
 
 
-def _place(task: Task | None, side: Side | None) -> dict[str, Any]:
+def place(task: Task | None, side: Side | None) -> dict[str, Any]:
     return {"task": f"TASK_{task.name}", "side": f"SIDE_{side.name}"} if task and side else {}
 
 
 def grade(own: Grade) -> api.Grade:
     names = ("grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note")
-    return api.Grade(**_place(own.task, own.side), **{name: getattr(own, name) for name in names})
+    values = {name: getattr(own, name) for name in names}
+    return api.Grade(
+        **place(own.task, own.side),
+        **values,
+        overridden=own.source == "clinician",
+        from_depth=own.value_source == "depth",
+    )
 
 
 def prediction(own: Prediction) -> api.Prediction:
@@ -64,7 +70,7 @@ def prediction(own: Prediction) -> api.Prediction:
         "probabilities": own.probabilities,
         "note": own.note,
     }
-    return api.Prediction(target=own.target, **_place(own.task, own.side), **said)
+    return api.Prediction(target=own.target, **place(own.task, own.side), **said)
 
 
 def identifiers(rows: Iterable[t.Identifier]) -> list[api.Identifier]:

@@ -1,5 +1,6 @@
 """A stage's own copies of the recordings that it is working on."""
 
+import hashlib
 import shutil
 import threading
 import time
@@ -53,8 +54,10 @@ class Recordings:
 
     @contextmanager
     def fetched(self, job: Job, opened: bool) -> Iterator[Copy]:
+        options = hashlib.sha256(job.options.SerializeToString(deterministic=True)).hexdigest()
+        name = f"{job.examination_id}-{options[:16]}"
         with self._lock:
-            copy = self._copies.setdefault(job.attempt_id, Copy(self._scratch / job.attempt_id))
+            copy = self._copies.setdefault(name, Copy(self._scratch / name))
             copy.users += 1
         try:
             with copy.lock:

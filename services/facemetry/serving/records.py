@@ -4,10 +4,11 @@ import sqlalchemy as sa
 from sqlalchemy.orm import Session, selectinload
 
 from facemetry.core.people import folded
-from facemetry.serving.messages import SIGNED, UNFINISHED, options_of
+from facemetry.serving.messages import SIGNED, UNFINISHED, is_female, options_of
 from facemetry.storage import tables as t
 from facemetry.storage.changes import announce
 from facemetry_client import api
+from facemetry_client.v1.stages_pb2 import Job, StoredFile
 
 
 def queue_analysis(
@@ -68,6 +69,23 @@ def revise(
     return revision
 
 
+def job_for(session: Session, examination: t.Examination, attempt_id: str) -> Job:
+    options = options_of(examination)
+    return Job(
+        examination_id=examination.id,
+        attempt_id=attempt_id,
+        files=[
+            StoredFile(name=f.name, part_sha256=[p.sha256 for p in f.parts])
+            for f in examination.files
+        ],
+        options=options,
+        models=versions(active_models(session, examination.study_id), options.protocol),
+        age_years=examination.visit.age_years,
+        female=is_female(examination.participant),
+        synthetic=session.get_one(t.Study, examination.study_id).synthetic,
+    )
+
+
 def by_codes(
     session: Session, study_id: str, code: str, visit_name: str
 ) -> tuple[t.Participant | None, t.Visit | None]:
@@ -85,10 +103,13 @@ def revision_of(session: Session, examination: t.Examination, number: int = 0) -
     return session.scalar(sa.select(t.Revision).filter_by(**wanted))
 
 
-def current_results(session: Session, study_id: str, purpose: int) -> list[t.Examination]:
-    """For each visit of those who consent: its latest signed examination, or else its latest."""
+def current_results(
+    session: Session, study_id: str, purpose: int | None, *conditions: sa.ColumnElement[bool]
+) -> list[t.Examination]:
+    """For each visit of those who consent to a purpose, if any: its latest signed examination,
+    or else its latest."""
     usable = t.Examination.status.not_in((0, api.RESULT_STATUS_ENTERED_IN_ERROR))
-    query = sa.select(t.Examination).filter_by(study_id=study_id).where(usable)
+    query = sa.select(t.Examination).filter_by(study_id=study_id).where(usable, *conditions)
     eagerly = (
         selectinload(t.Examination.participant).selectinload(t.Participant.consents),
         selectinload(t.Examination.visit),
@@ -98,7 +119,8 @@ def current_results(session: Session, study_id: str, purpose: int) -> list[t.Exa
     by_visit = {
         own.visit_id: own
         for own in ordered
-        if own.participant.consents_to(purpose) and options_of(own).protocol != api.PROTOCOL_FACS
+        if (purpose is None or own.participant.consents_to(purpose))
+        and options_of(own).protocol != api.PROTOCOL_FACS
     }
     return sorted(
         by_visit.values(), key=lambda own: (own.participant.folded_code, own.visit.folded_name)

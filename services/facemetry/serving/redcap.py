@@ -33,9 +33,11 @@ _FIELDS: dict[str, tuple[object, ...]] = {
     for task in Task
     for side in Side
     for end, label, *validation in (
-        ("grade", "grade by rule", "integer", 1, 4),
+        ("grade", "grade", "integer", 1, 4),
         ("mm", f"{task.main_measure.replace('_', ' ')} in mm", "number"),
         ("ci", "half of its 95% interval in mm", "number"),
+        ("agrade", "automatic grade, before any correction", "integer", 1, 4),
+        ("amm", "automatic value in mm, before any correction", "number"),
     )
 }
 
@@ -65,9 +67,15 @@ def records(results: Iterable[tuple[str, str, api.Result]]) -> str:
             *(result.examination_id, result.revision, result.software_version, result.sides),
             *(result.scale_source, next(chances, None)),
             *(
-                getattr(grade, name) if grade.HasField(name) else None
-                for grade in result.grades
-                for name in ("grade", "value_mm", "uncertainty_mm")
+                getattr(own, name) if own.HasField(name) else None
+                for grade, first in zip(
+                    result.grades, result.automatic_grades or result.grades, strict=True
+                )
+                for own, names in (
+                    (grade, ("grade", "value_mm", "uncertainty_mm")),
+                    (first, ("grade", "value_mm")),
+                )
+                for name in names
             ),
             _COMPLETE if result.status in SIGNED else _UNVERIFIED,
         ]

@@ -8,11 +8,12 @@ import grpc
 from google.protobuf.message_factory import GetMessageClass
 
 from facemetry.core.action_units import Coding
+from facemetry.core.arrays import Floats
 from facemetry.core.depth import SensedExpression
 from facemetry.core.movement import Span
 from facemetry.core.result import Repetition, Result
 from facemetry.pipeline.attempts import Attempt
-from facemetry.pipeline.stages import Cueing, Facts, Refined, Watched
+from facemetry.pipeline.stages import Cueing, Excerpt, Facts, Refined, Watched
 from facemetry.pipeline.subject import Subject
 from facemetry.segmentation.activity import Activity
 from facemetry.serving.contract import STAGES
@@ -92,6 +93,12 @@ class RemoteStages:
 
     def grade(self, ungraded: Result) -> Result:
         return self._handover.take(self._call("GradeResult", ungraded=ungraded))
+
+    def clip(self, cue_s: float, near_px: Floats | None) -> Excerpt:
+        return self._handover.take(self._call("Clip", cue_s=cue_s, near_px=near_px))
+
+    def spectrogram(self) -> tuple[bytes, float]:
+        return self._handover.take(self._call("Spectrogram"))
 
     def code(self) -> Coding:
         return self._handover.take(self._call("Code"))

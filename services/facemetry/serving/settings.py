@@ -60,6 +60,7 @@ class Settings(BaseSettings):
     max_upload_bytes: int = 64 * 10**9
     max_queued: int = 10_000
     calls_per_s: float = Field(default=500, gt=0)
+    session_s: float = Field(default=8 * 3600, gt=0)
     dask_scheduler: str | None = None
 
     @model_validator(mode="after")

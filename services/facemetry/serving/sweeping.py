@@ -23,6 +23,7 @@ def sweep(site: Site) -> None:
         session.execute(
             sa.delete(t.Answer).where(t.Answer.created_s < now_s - _ANSWERS_DAYS * DAY_S)
         )
+        session.execute(sa.delete(t.SignIn).where(t.SignIn.expires_s < now_s))
         limits = {own.id: own.retention_days for own in session.scalars(sa.select(t.Study))}
         age_s = now_s - t.Tombstone.created_s
         due = (age_s < _SOON_S) | (age_s > _LAST_WRITE_S)

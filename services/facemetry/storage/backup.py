@@ -21,7 +21,7 @@ from facemetry.storage.erasure import read_ledger, replay
 
 _RECORDS, _MANIFEST = "records.jsonl.gz", "backup.json"
 _FOLDERS = ("examinations", "evaluations", "models", layout.LEDGER)
-_PASSING = ("answers", "workers")
+_PASSING = ("answers", "sign_ins", "workers")
 _BATCH = 1000
 
 

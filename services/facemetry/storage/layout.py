@@ -19,6 +19,10 @@ def results(examination_id: str, run_id: str) -> str:
     return f"{examination(examination_id)}/results/{run_id}"
 
 
+def clip(examination_id: str, sha256: str) -> str:
+    return f"{examination(examination_id)}/clips/{sha256}"
+
+
 def evaluation(operation_id: str) -> str:
     return f"evaluations/{operation_id}"
 

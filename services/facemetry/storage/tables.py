@@ -235,6 +235,29 @@ class Token(Row):
     revoked: Mapped[No]
 
 
+class SignIn(Row):
+    """A browser's session. Its id is the hash of its secret."""
+
+    __tablename__ = "sign_ins"
+    caller_id: Mapped[str]
+    name: Mapped[str]
+    grants: Mapped[Json]
+    expires_s: Mapped[float]
+
+
+class Case(Row):
+    """An examination as one rater sees it. Its id is random, so that it tells nothing."""
+
+    __tablename__ = "cases"
+    __table_args__ = (UniqueConstraint("examination_id", "rater_id"), Index(None, "rater_id"))
+    examination_id: Mapped[str] = _owner("examinations")
+    rater_id: Mapped[str]
+    rater_name: Mapped[str]
+    number: Mapped[int]
+    grades: Mapped[Json] = mapped_column(default=dict)
+    fshd: Mapped[bool | None]
+
+
 class Node(Row):
     """A capture node's last report. Its id is that of its token."""
 

@@ -1,9 +1,11 @@
 """Tokens, and the audit log."""
 
+import sqlalchemy as sa
+
 from facemetry.serving import messages
 from facemetry.serving.api.studies import named
-from facemetry.serving.calls import Call
-from facemetry.serving.identity import ALL_STUDIES, Grants, issue_token
+from facemetry.serving.calls import Call, denied
+from facemetry.serving.identity import ALL_STUDIES, Grants, issue_token, sign_in
 from facemetry.serving.refusals import invalid, not_found
 from facemetry.storage import erasure
 from facemetry.storage import tables as t
@@ -14,6 +16,19 @@ _USUAL_DAYS, _MOST_DAYS = 365, 3650
 
 def get_caller(call: Call, request: api.GetCallerRequest) -> api.Caller:
     return api.Caller(id=call.caller.id, name=call.caller.name, grants=_grants(call.caller.grants))
+
+
+def create_session(call: Call, request: api.CreateSessionRequest) -> api.Token:
+    if call.caller.sign_in_id:
+        raise denied("A session cannot prolong itself.")
+    row, secret = sign_in(call.session, call.caller, call.site.settings.session_s)
+    expiry, grants = messages.timestamp(row.expires_s), _grants(row.grants)
+    return api.Token(name=row.name, grants=grants, secret=secret, expire_time=expiry)
+
+
+def end_session(call: Call, request: api.EndSessionRequest) -> api.Caller:
+    call.session.execute(sa.delete(t.SignIn).filter_by(id=call.caller.sign_in_id))
+    return get_caller(call, api.GetCallerRequest())
 
 
 def create_token(call: Call, request: api.CreateTokenRequest) -> api.Token:

@@ -83,18 +83,29 @@ def get_examination(call: Call, request: api.GetExaminationRequest) -> api.Exami
 def list_examinations(
     call: Call, request: api.ListExaminationsRequest
 ) -> api.ListExaminationsResponse:
+    return examinations_page(
+        call, request, participant_id=request.participant_id, visit_id=request.visit_id
+    )
+
+
+def examinations_page(
+    call: Call,
+    request: api.ListExaminationsRequest | api.SearchExaminationsRequest,
+    *conditions: sa.ColumnElement[bool],
+    **equal: str,
+) -> api.ListExaminationsResponse:
     kind = t.Examination
     rows, token = call.page(
         kind,
         request,
         call.visible(kind.study_id, request.study_id),
+        *conditions,
         eagerly=[
             *map(joinedload, (kind.participant, kind.visit, kind.operation)),
             selectinload(kind.files),
         ],
-        participant_id=request.participant_id,
-        visit_id=request.visit_id,
         status=request.status,
+        **equal,
     )
     return api.ListExaminationsResponse(
         examinations=map(messages.examination, rows), next_page_token=token

@@ -31,7 +31,7 @@ def download_result_file(call: Call, request: api.DownloadResultFileRequest) -> 
 
 
 def sign_result(call: Call, request: api.SignResultRequest) -> api.Result:
-    examination, latest = _latest(call, request.examination_id, request.revision)
+    examination, latest = latest_result(call, request.examination_id, request.revision)
     if latest.status != api.RESULT_STATUS_PRELIMINARY:
         raise not_now("NOT_PRELIMINARY", "Only a preliminary result can be signed.")
     if examination.operation and examination.operation.state in messages.UNFINISHED:
@@ -50,7 +50,7 @@ def sign_result(call: Call, request: api.SignResultRequest) -> api.Result:
 
 
 def retract_result(call: Call, request: api.RetractResultRequest) -> api.Result:
-    examination, _ = _latest(call, request.examination_id, request.revision)
+    examination, _ = latest_result(call, request.examination_id, request.revision)
     if not request.reason.strip():
         raise invalid("A reason is needed.")
     records.cancel_analysis(call.session, examination)
@@ -117,7 +117,7 @@ def _revision(call: Call, examination: t.Examination, number: int = 0) -> t.Revi
     raise not_found("result")
 
 
-def _latest(call: Call, examination_id: str, number: int) -> tuple[t.Examination, t.Revision]:
+def latest_result(call: Call, examination_id: str, number: int) -> tuple[t.Examination, t.Revision]:
     examination = call.load(t.Examination, examination_id, lock=True)
     latest = _revision(call, examination)
     check_etag(number, latest.revision)

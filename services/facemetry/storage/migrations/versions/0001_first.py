@@ -53,6 +53,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_nodes"),
     )
     op.create_table(
+        "sign_ins",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_s", sa.Double(), nullable=False),
+        sa.Column("caller_id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("grants", sa.JSON(), nullable=False),
+        sa.Column("expires_s", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_sign_ins"),
+    )
+    op.create_table(
         "studies",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("created_s", sa.Double(), nullable=False),
@@ -254,6 +264,26 @@ def upgrade() -> None:
     )
     op.create_index("ix_identifiers_participant_id", "identifiers", ["participant_id"])
     op.create_index("ix_identifiers_visit_id", "identifiers", ["visit_id"])
+    op.create_table(
+        "cases",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_s", sa.Double(), nullable=False),
+        sa.Column("examination_id", sa.String(), nullable=False),
+        sa.Column("rater_id", sa.String(), nullable=False),
+        sa.Column("rater_name", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("grades", sa.JSON(), nullable=False),
+        sa.Column("fshd", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["examination_id"],
+            ["examinations.id"],
+            name="fk_cases_examination_id",
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_cases"),
+        sa.UniqueConstraint("examination_id", "rater_id", name="uq_cases_examination_id_rater_id"),
+    )
+    op.create_index("ix_cases_rater_id", "cases", ["rater_id"])
     op.create_table(
         "files",
         sa.Column("id", sa.String(), nullable=False),

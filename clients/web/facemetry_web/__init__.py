@@ -1,0 +1,1 @@
+"""The review app: plain files, which the gateway serves."""

@@ -1,0 +1,110 @@
+"""Whether a measure has really changed between two visits."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from pydantic import ValidationError
+
+from facemetry.core.errors import InputError
+from facemetry.core.feature_labels import ClinicalLabel
+from facemetry.core.result import Grade, Result
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+from facemetry.evaluation.retest import reliability
+from facemetry.stats.reliability import retest_figures
+
+_LEAST_RETESTS = 8
+Bands = Mapping[tuple[Task, Side], tuple[float, int]]
+"""The smallest detectable change, and the number of participants that it rests on."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    software_version: str
+    scale_source: str
+    grades: Sequence[Grade]
+
+    def unlike(self, other: "Reading") -> str | None:
+        if self.software_version != other.software_version:
+            return "The visits were measured by different software. Analyse both with the same."
+        if self.scale_source != other.scale_source:
+            return "The visits have different sources of scale. Analyse both alike."
+        return None
+
+
+@dataclass(frozen=True)
+class Change:
+    task: Task
+    side: Side
+    note: str
+    change_mm: float | None = None
+    band_mm: float | None = None
+    verdict: str = ""
+
+
+def changes(earlier: Reading, later: Reading, bands: Bands) -> list[Change]:
+    pairs = zip(earlier.grades, later.grades, strict=True)
+    return [_change(a, b, earlier.unlike(later), bands.get((a.task, a.side))) for a, b in pairs]
+
+
+def bands_from(retests: Iterable[tuple[Reading, Reading]]) -> Bands:
+    """From one test and retest for each participant."""
+    values: dict[tuple[Task, Side], list[tuple[float, float]]] = {}
+    for test, retest in (pair for pair in retests if not pair[0].unlike(pair[1])):
+        for a, b in zip(test.grades, retest.grades, strict=True):
+            if (
+                a.value_mm is not None
+                and b.value_mm is not None
+                and a.value_source == b.value_source
+            ):
+                values.setdefault((a.task, a.side), []).append((a.value_mm, b.value_mm))
+    return {
+        place: (retest_figures(np.array(pairs))["smallest_detectable_change"], len(pairs))
+        for place, pairs in values.items()
+        if len(pairs) >= _LEAST_RETESTS
+    }
+
+
+def compare_folders(earlier: Path, later: Path, retest: Path | None) -> list[Change]:
+    measures = reliability(retest)["measures"] if retest else {}
+    bands = {
+        (task, side): (own["smallest_detectable_change"], own["participants"])
+        for task in Task
+        for side in Side
+        if (own := measures.get(str(ClinicalLabel(task, side, task.main_measure))))
+        and own["participants"] >= _LEAST_RETESTS
+    }
+    return changes(_read(earlier), _read(later), bands)
+
+
+def _read(folder: Path) -> Reading:
+    try:
+        result = Result.model_validate_json(
+            (folder / "result.json" if folder.is_dir() else folder).read_bytes()
+        )
+    except (OSError, ValidationError):
+        raise InputError(f"{folder} holds no result.json that can be read.") from None
+    return Reading(result.software_version, result.scale.source, result.grades)
+
+
+def _change(a: Grade, b: Grade, unlike: str | None, band: tuple[float, int] | None) -> Change:
+    if a.value_mm is None or b.value_mm is None:
+        return Change(a.task, a.side, "It was not measured at both visits.")
+    change_mm = round(b.value_mm - a.value_mm, 3)
+    if unlike or a.value_source != b.value_source:
+        return Change(
+            a.task, a.side, unlike or "Only one visit was measured with depth.", change_mm
+        )
+    if band:
+        band_mm, note = band[0], f"The band is the smallest detectable change in {band[1]} retests."
+    else:
+        band_mm = math.hypot(a.uncertainty_mm or 0, b.uncertainty_mm or 0)
+        note = (
+            "The band is measurement error alone. It leaves out how effort varies from day to day."
+        )
+    weaker = (change_mm > 0) == a.task.closes_eyes
+    verdict = "within error" if abs(change_mm) <= band_mm else "weaker" if weaker else "stronger"
+    return Change(a.task, a.side, note, change_mm, round(band_mm, 3), verdict)
