@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,12 +67,16 @@ def _spool(home: Path) -> "Spool":
     return Spool(home, spool_key(home))
 
 
-def _spooled(home: Path, participant: str, visit: str) -> AbstractContextManager["Folder"]:
+def _spooled(
+    home: Path, participant: str, visit: str, day: str = ""
+) -> AbstractContextManager["Folder"]:
     from facemetry_capture.node import Settings
     from facemetry_capture.spool import Ticket
 
     study_id = Settings.read(home).study_id
-    return _spool(home).new(Ticket(study_id=study_id, participant=participant, visit=visit))
+    return _spool(home).new(
+        Ticket(study_id=study_id, participant=participant, visit=visit, date=day)
+    )
 
 
 @app.command()
@@ -142,7 +147,7 @@ def record(
         def destination(participant: str, visit: str) -> AbstractContextManager["Folder"]:
             if out:
                 return plain.new_folder(plain.place(out, participant, visit, free=True))
-            return _spooled(home, participant, visit)
+            return _spooled(home, participant, visit, date.today().isoformat())
 
         try:
             from tkinter import TclError

@@ -55,6 +55,7 @@ def _send(spool: Spool, folder: Folder, client: Client) -> str | None:
         study_id=ticket.study_id,
         participant_code=ticket.participant,
         visit_name=ticket.visit,
+        visit_date=ticket.date,
         create_participant=True,
     )
     examination = client.submit(

@@ -25,6 +25,8 @@ class Ticket(Record):
     study_id: str
     participant: str
     visit: str
+    date: str = ""
+    """Of the examination, which for a playback is not known."""
 
 
 class Spool:

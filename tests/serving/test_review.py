@@ -56,6 +56,8 @@ def test_exports_carry_automatic_and_corrected_values(site, client, study, photo
 def test_a_case_is_its_raters_alone_and_goes_with_consent(site, client, study, photos):
     client.result(examination := submitted(client, study, photos))
     consent(client, examination.participant_id, api.PURPOSE_TRAINING)
+    with refused("PERMISSION_DENIED", "PERMISSION_DENIED"):
+        client.rating.ListCases(api.ListCasesRequest(study_id=study.id))
     tokens = [token_for(client, api.ROLE_RATER, study).secret for _ in range(2)]
     with site.client(tokens[0]) as one, site.client(tokens[1]) as other:
         (case,) = one.rating.ListCases(api.ListCasesRequest(study_id=study.id)).cases

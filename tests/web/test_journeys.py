@@ -15,6 +15,7 @@ from support import WEAK_LEFT, encode, smile_photos, write_photos
 import facemetry
 from facemetry import Side, Task
 from facemetry.guidance.protocol import task_order
+from facemetry.learning.bundle import Bundle, Limits
 from facemetry.synthetic.recording import frames
 from facemetry.synthetic.script import Script
 from facemetry_client import api
@@ -51,7 +52,8 @@ def browser(video):
         sound.writeframes(np.random.default_rng(0).integers(-50, 50, 16000, np.int16).tobytes())
     fakes = [
         "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream",
-        f"--use-file-for-fake-video-capture={camera}", f"--use-file-for-fake-audio-capture={microphone}",
+        f"--use-file-for-fake-video-capture={camera}",
+        f"--use-file-for-fake-audio-capture={microphone}",
     ]  # fmt: skip
     expect.set_options(timeout=40_000)
     with sync_playwright() as driver:
@@ -161,6 +163,14 @@ def test_an_admin_starts_from_nothing(person, site, client, photos):
         node.nodes.ReportNode(api.ReportNodeRequest(backlog=3, problem="DAMAGED"))
     own.press("I have copied it")
     own.sees("DAMAGED")
+    norms = [Limits(task="show_teeth", source="colour", limits_mm=(1, 20, 30), controls=20)]
+    bundle = Bundle(software_version="1", synthetic=False, norms=norms, card={}).model_dump_json()
+    file = {"name": "bundle.json", "mimeType": "application/json", "buffer": bundle.encode()}
+    own.page.get_by_label("bundle.json").set_input_files(file)
+    own.page.get_by_label("Model’s name").fill("Our controls")  # noqa: RUF001
+    for name in ("Register", "Activate", "Roll back", "Activate"):
+        own.press(name)
+    own.sees("Roll back")
     own.looks("admin")
     own.press("Revoke Room 2")
     own.press("Revoke")
@@ -182,7 +192,8 @@ def test_a_dropped_upload_resumes_and_is_signed_in_two_clicks(person, clinician,
         lambda route: route.continue_() if cuts else (cuts.append(1), route.abort()),
     )
     files = own.page.evaluate_handle(
-        "bytes => { const own = new DataTransfer(); own.items.add(new File([new Uint8Array(bytes)], 'Jan.MP4')); return own }",
+        "bytes => { const own = new DataTransfer(); "
+        "own.items.add(new File([new Uint8Array(bytes)], 'Jan.MP4')); return own }",
         list(video.read_bytes()),
     )
     own.page.locator(".drop").dispatch_event("drop", {"dataTransfer": files})
@@ -323,9 +334,14 @@ def test_blind_rating(person, client, study, clinician, video, tmp_path):
 
 def test_follow_up(person, client, study, clinician, photos, tmp_path):
     weaker = write_photos(tmp_path / "weaker", smile_photos({Side.RIGHT: 0.5, Side.LEFT: 0.3}))
-    for visit, recording in (("baseline", photos), ("year 1", weaker)):
+    for visit, recording in (("year 1", weaker), ("baseline", photos)):
         whose = client.result(submitted(client, study, recording, "P7", visit)).participant_id
     own = person(clinician, f"participant/{whose}")
+    own.sees("a date of its own")
+    for visit, day in (("year 1", "2025-05-01"), ("baseline", "2024-05-01")):
+        own.page.get_by_label(f"Date of {visit}").fill(day)
+        own.page.get_by_role("heading", name="P7").click()
+        own.page.locator(f"input[value='{day}']").wait_for()
     own.sees("mm, weaker")
     own.sees("mm, within error")
     own.sees("leaves out how effort varies")

@@ -85,16 +85,18 @@ class Examination(_message.Message):
     def __init__(self, id: _Optional[str] = ..., study_id: _Optional[str] = ..., participant_id: _Optional[str] = ..., participant_code: _Optional[str] = ..., visit_id: _Optional[str] = ..., visit_name: _Optional[str] = ..., files: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., options: _Optional[_Union[AnalysisOptions, _Mapping]] = ..., accepted: _Optional[bool] = ..., operation: _Optional[_Union[_operations_pb2.Operation, _Mapping]] = ..., revision: _Optional[int] = ..., status: _Optional[_Union[_results_pb2.ResultStatus, str]] = ..., etag: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
-    __slots__ = ("study_id", "participant_code", "visit_name", "create_participant")
+    __slots__ = ("study_id", "participant_code", "visit_name", "create_participant", "visit_date")
     STUDY_ID_FIELD_NUMBER: _ClassVar[int]
     PARTICIPANT_CODE_FIELD_NUMBER: _ClassVar[int]
     VISIT_NAME_FIELD_NUMBER: _ClassVar[int]
     CREATE_PARTICIPANT_FIELD_NUMBER: _ClassVar[int]
+    VISIT_DATE_FIELD_NUMBER: _ClassVar[int]
     study_id: str
     participant_code: str
     visit_name: str
     create_participant: bool
-    def __init__(self, study_id: _Optional[str] = ..., participant_code: _Optional[str] = ..., visit_name: _Optional[str] = ..., create_participant: _Optional[bool] = ...) -> None: ...
+    visit_date: str
+    def __init__(self, study_id: _Optional[str] = ..., participant_code: _Optional[str] = ..., visit_name: _Optional[str] = ..., create_participant: _Optional[bool] = ..., visit_date: _Optional[str] = ...) -> None: ...
 
 class CreateExaminationRequest(_message.Message):
     __slots__ = ("visit_id", "placement", "files", "options", "request_id")

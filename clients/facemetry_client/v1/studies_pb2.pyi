@@ -270,6 +270,16 @@ class CreateVisitRequest(_message.Message):
     request_id: str
     def __init__(self, participant_id: _Optional[str] = ..., name: _Optional[str] = ..., date: _Optional[str] = ..., age_years: _Optional[float] = ..., identifiers: _Optional[_Iterable[_Union[Identifier, _Mapping]]] = ..., request_id: _Optional[str] = ...) -> None: ...
 
+class UpdateVisitRequest(_message.Message):
+    __slots__ = ("visit_id", "date", "request_id")
+    VISIT_ID_FIELD_NUMBER: _ClassVar[int]
+    DATE_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    visit_id: str
+    date: str
+    request_id: str
+    def __init__(self, visit_id: _Optional[str] = ..., date: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
 class GetVisitRequest(_message.Message):
     __slots__ = ("visit_id",)
     VISIT_ID_FIELD_NUMBER: _ClassVar[int]

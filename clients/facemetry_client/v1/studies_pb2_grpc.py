@@ -90,6 +90,11 @@ class StudyServiceStub:
                 request_serializer=facemetry_dot_v1_dot_studies__pb2.CreateVisitRequest.SerializeToString,
                 response_deserializer=facemetry_dot_v1_dot_studies__pb2.Visit.FromString,
                 _registered_method=True)
+        self.UpdateVisit = channel.unary_unary(
+                '/facemetry.v1.StudyService/UpdateVisit',
+                request_serializer=facemetry_dot_v1_dot_studies__pb2.UpdateVisitRequest.SerializeToString,
+                response_deserializer=facemetry_dot_v1_dot_studies__pb2.Visit.FromString,
+                _registered_method=True)
         self.GetVisit = channel.unary_unary(
                 '/facemetry.v1.StudyService/GetVisit',
                 request_serializer=facemetry_dot_v1_dot_studies__pb2.GetVisitRequest.SerializeToString,
@@ -185,6 +190,13 @@ class StudyServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def UpdateVisit(self, request, context):
+        """Sets a visit's date, by which follow-up orders it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetVisit(self, request, context):
         """One visit.
         """
@@ -255,6 +267,11 @@ def add_StudyServiceServicer_to_server(servicer, server):
             'CreateVisit': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateVisit,
                     request_deserializer=facemetry_dot_v1_dot_studies__pb2.CreateVisitRequest.FromString,
+                    response_serializer=facemetry_dot_v1_dot_studies__pb2.Visit.SerializeToString,
+            ),
+            'UpdateVisit': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateVisit,
+                    request_deserializer=facemetry_dot_v1_dot_studies__pb2.UpdateVisitRequest.FromString,
                     response_serializer=facemetry_dot_v1_dot_studies__pb2.Visit.SerializeToString,
             ),
             'GetVisit': grpc.unary_unary_rpc_method_handler(
@@ -565,6 +582,33 @@ class StudyService:
             target,
             '/facemetry.v1.StudyService/CreateVisit',
             facemetry_dot_v1_dot_studies__pb2.CreateVisitRequest.SerializeToString,
+            facemetry_dot_v1_dot_studies__pb2.Visit.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateVisit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/facemetry.v1.StudyService/UpdateVisit',
+            facemetry_dot_v1_dot_studies__pb2.UpdateVisitRequest.SerializeToString,
             facemetry_dot_v1_dot_studies__pb2.Visit.FromString,
             options,
             channel_credentials,

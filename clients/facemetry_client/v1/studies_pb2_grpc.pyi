@@ -42,6 +42,8 @@ class StudyServiceStub:
     """
     CreateVisit: _grpc.UnaryUnaryMultiCallable[_studies_pb2.CreateVisitRequest, _studies_pb2.Visit]
     """A name can be used once for a participant."""
+    UpdateVisit: _grpc.UnaryUnaryMultiCallable[_studies_pb2.UpdateVisitRequest, _studies_pb2.Visit]
+    """Sets a visit's date, by which follow-up orders it."""
     GetVisit: _grpc.UnaryUnaryMultiCallable[_studies_pb2.GetVisitRequest, _studies_pb2.Visit]
     """One visit."""
     ListVisits: _grpc.UnaryUnaryMultiCallable[_studies_pb2.ListVisitsRequest, _studies_pb2.ListVisitsResponse]
@@ -141,6 +143,14 @@ class StudyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _studies_pb2.Visit:
         """A name can be used once for a participant."""
+
+    @_abc_1.abstractmethod
+    def UpdateVisit(
+        self,
+        request: _studies_pb2.UpdateVisitRequest,
+        context: _grpc.ServicerContext,
+    ) -> _studies_pb2.Visit:
+        """Sets a visit's date, by which follow-up orders it."""
 
     @_abc_1.abstractmethod
     def GetVisit(

@@ -23,6 +23,7 @@ def submit(
     study: Annotated[str, typer.Option(help="Its name or its id.")],
     participant: Annotated[str, typer.Option(metavar="CODE")],
     visit: Annotated[str, typer.Option(metavar="NAME")],
+    date: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Of a visit that is new.")] = "",
     new: Annotated[
         bool, typer.Option("--new", help="The participant may be new to the study.")
     ] = False,
@@ -82,6 +83,7 @@ def submit(
                     study_id=client.study(study).id,
                     participant_code=participant,
                     visit_name=visit,
+                    visit_date=date,
                     create_participant=new,
                 )
                 examination = client.submit(files, placement, options, progress)

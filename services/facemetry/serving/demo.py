@@ -45,9 +45,13 @@ def _fill(client: Client, scratch: Path) -> None:
         (s for s in studies if s.synthetic and s.name == _STUDY), None
     ) or client.studies.CreateStudy(new)
 
-    def send(recording: Path, code: str, visit: str) -> None:
+    def send(recording: Path, code: str, year: int) -> None:
         place = api.Placement(
-            study_id=study.id, participant_code=code, visit_name=visit, create_participant=True
+            study_id=study.id,
+            participant_code=code,
+            visit_name=_VISITS[year],
+            visit_date=f"{2023 + year}-03-01",
+            create_participant=True,
         )
         whose = client.submit(recording_files(recording), place).participant_id
         for purpose in (api.PURPOSE_EXPORT, api.PURPOSE_TRAINING):
@@ -62,9 +66,9 @@ def _fill(client: Client, scratch: Path) -> None:
                 person, strength={at: kept * own for at, own in person.strength.items()}
             )
             weaker.photograph(folder := scratch / person.code / visit, year)
-            send(folder, person.code, visit)
+            send(folder, person.code, year)
     write_video(
         video := scratch / "color.mp4",
         Script.examination(list(Task), {Side.RIGHT: 1.0, Side.LEFT: 0.3}),
     )
-    send(video, Person.draw(0, _PEOPLE).code, _VISITS[0])
+    send(video, Person.draw(0, _PEOPLE).code, 0)

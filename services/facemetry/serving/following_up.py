@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from sqlalchemy.orm import Session
 
 from facemetry.core.result import Grade
-from facemetry.evaluation.change import Bands, Reading, bands_from, changes
+from facemetry.evaluation.change import Bands, Change, Reading, bands_from, changes
 from facemetry.serving import messages, records
 from facemetry.storage import tables as t
 from facemetry_client import api
@@ -18,8 +18,9 @@ _RETEST_DAYS = 14
 def follow_up(session: Session, participant: t.Participant) -> api.FollowUp:
     theirs = t.Examination.participant_id == participant.id
     found = records.current_results(session, participant.study_id, None, theirs)
-    dated = all(own.visit.date for own in found)
-    found.sort(key=lambda own: (own.visit.date if dated else "", own.visit_id))
+    found.sort(key=lambda own: (own.visit.date, own.visit_id))
+    # The order in which recordings arrived need not be that of the visits.
+    ordered = len({own.visit.date for own in found} - {""}) == len(found)
     results = [_result(session, own) for own in found]
     answer = api.FollowUp(
         visits=[
@@ -33,6 +34,10 @@ def follow_up(session: Session, participant: t.Participant) -> api.FollowUp:
         for place in range(len(later.grades)):
             measured = (own for own in readings[:number] if own.grades[place].value_mm is not None)
             own = changes(next(measured, readings[0]), later, bands)[place]
+            if not ordered:
+                own = Change(
+                    own.task, own.side, "Give each visit a date of its own, for a verdict."
+                )
             said = {
                 name: getattr(own, name) for name in ("change_mm", "band_mm", "verdict", "note")
             }

@@ -14,6 +14,8 @@ export const me = { id: "", name: "", grants: [], studies: [] };
 export const may = (role, study) =>
   me.grants.some((own) => ["ROLE_ADMIN", role].includes(own.role) && (!study || ["*", study].includes(own.study_id)));
 
+export const rates = (study) => may("ROLE_RATER", study) && !may("ROLE_CLINICIAN", study);
+
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 export async function whileUnsaved(work) {

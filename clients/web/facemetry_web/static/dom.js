@@ -76,7 +76,7 @@ export function notice(text, lasting = false) {
   const own = document.querySelector("#notice");
   own.textContent = text;
   clearTimeout(fading);
-  if (!lasting) fading = setTimeout(() => (own.textContent = ""), 8000);
+  if (!lasting) fading = setTimeout(() => (own.textContent = ""), 2000 + 70 * text.length);
 }
 
 export const bytes = (base64) =>

@@ -1,5 +1,5 @@
 import { admin } from "./admin.js";
-import { call, may, me, refreshMe } from "./api.js";
+import { call, may, me, rates, refreshMe } from "./api.js";
 import { button, fill, forgetAddresses, h, notice, warning } from "./dom.js";
 import { examination } from "./examination.js";
 import { participant } from "./participant.js";
@@ -33,9 +33,11 @@ async function signOut() {
 
 addEventListener("unhandledrejection", (event) => notice(event.reason.message));
 await refreshMe();
-const links = [["", "Worklist", "CLINICIAN"], ["record", "Record", "CLINICIAN"], ["studies", "Studies", "CLINICIAN"], ["rate", "Rate", "RATER"], ["admin", "Administration", "ADMIN"]];
+const clinical = may("ROLE_CLINICIAN");
+const links = [["", "Worklist", clinical], ["record", "Record", clinical], ["studies", "Studies", clinical],
+  ["rate", "Rate", me.studies.some((own) => rates(own.id))], ["admin", "Administration", may("ROLE_ADMIN")]];
 fill(document.querySelector("nav"),
-  links.map(([path, text, role]) => may(`ROLE_${role}`) && h("a", { href: `#/${path}` }, text)),
+  links.map(([path, text, shown]) => shown && h("a", { href: `#/${path}` }, text)),
   button(`Sign out ${me.name}`, signOut));
 addEventListener("hashchange", show);
 show();

@@ -17,7 +17,7 @@ function course(task, { visits, changes }) {
   for (const { side, values, first, later } of series) {
     for (const { visit, band_mm } of later.filter((own) => own.band_mm != null)) {
       const [top, bottom] = [plot.y(first + band_mm), Math.min(plot.y(first - band_mm), 134)];
-      plot.node.append(s("rect", { class: side, x: plot.x(visit) - 16, width: 32, y: top, height: Math.max(0, bottom - top) }));
+      plot.node.append(s("rect", { class: side, x: plot.x(visit) - (side === "right" ? 16 : 0), width: 16, y: top, height: Math.max(0, bottom - top) }));
     }
     plot.node.append(plot.line(side, [...values.entries()]));
     values.forEach((value, n) => {
@@ -38,6 +38,8 @@ export async function participant(page, signal, id) {
     type: "checkbox", checked: own.consents.findLast((one) => one.purpose === purpose)?.granted,
     onchange: (event) => change(`${path}/consents`, { purpose, granted: event.target.checked }).then(() => notice("Recorded.")) }), text);
 
+  const setDate = (visit, date) => change(`visits/${visit}`, { date }, "PATCH").then(() => participant(page, signal, id));
+
   async function erase() {
     const given = await ask("Erase this participant?", "Erase for good", [h("p", {}, "All their recordings, results and ratings go, and no restore brings them back."), field("Type their code", input("code"))]);
     if (!given) return;
@@ -50,7 +52,9 @@ export async function participant(page, signal, id) {
     h("div", { class: "row middle" }, h("h1", {}, own.code), may("ROLE_ADMIN", own.study_id) && button("Erase", erase)),
     section("Visits",
       table(["Visit", "Date", "Result", "Scale", "Software"], found.visits.map(({ name, date, result }) => [
-        h("a", { href: `#/examination/${result.examination_id}` }, name), date, label(result.status), label(result.scale_source), result.software_version])),
+        h("a", { href: `#/examination/${result.examination_id}` }, name),
+        h("input", { type: "date", value: date, "aria-label": `Date of ${name}`, onblur: (event) => event.target.value !== date && setDate(result.visit_id, event.target.value) }),
+        label(result.status), label(result.scale_source), result.software_version])),
       row(Object.entries(PURPOSES).map(consent))),
     found.visits.length > 1 && soft("Each visit is set against the first. A filled dot lies outside its band of error. ", [...new Set(found.changes.map((one) => one.note))].join(" ")),
     found.visits.length > 0 && h("div", { class: "cards" }, TASKS.map((task) => course(task, found))));

@@ -1,4 +1,4 @@
-import { change, get, may, me, whileUnsaved } from "./api.js";
+import { change, get, me, rates, whileUnsaved } from "./api.js";
 import { address, button, fill, h, notice, row, section, soft, table } from "./dom.js";
 import { SIDES, TASKS, label, scaleOf, sideName, sideTags, taskEnum } from "./words.js";
 
@@ -43,7 +43,7 @@ function rateCase(page, own, back) {
 }
 
 export async function rate(page) {
-  const lists = await Promise.all(me.studies.filter((study) => may("ROLE_RATER", study.id)).map(async (study) => {
+  const lists = await Promise.all(me.studies.filter((study) => rates(study.id)).map(async (study) => {
     const { cases } = await get(`studies/${study.id}/cases`);
     const rows = cases.map((own) => [button(`Case ${own.number}`, () => rateCase(page, own, () => rate(page))), progress(own) === ANSWERS ? "Done" : `${progress(own)} of ${ANSWERS}`]);
     return section(study.name, rows.length ? table(["Case", "Answers"], rows) : soft("Nobody here has both a result and consent to rating."));

@@ -78,10 +78,11 @@ export function record(page, signal) {
   const begin = (given) => whileUnsaved(async () => {
     const audio = new AudioContext(); // Safari allows sound only in answer to a press.
     if (!(await confirmed(given))) return;
-    const files = await examine(page, signal, given, audio);
+    const files = await examine(page, signal, given, audio).catch((error) => (record(page, signal), Promise.reject(error)));
     const copies = row(Object.entries(files).map(([name, blob]) => button(`Save ${name}`, () => save(blob, name))));
     fill(page, h("h1", {}, "Sending"), warning("Keep this page open until the recording has arrived. If it cannot be sent, save both files and upload them later."), copies);
-    const { id } = await upload(files, given, {});
+    const today = new Date().toLocaleDateString("sv"); // Swedish dates are ISO's.
+    const { id } = await upload(files, { ...given, visit_date: today }, {});
     if (!signal.aborted) location.hash = `#/examination/${id}`;
   });
   fill(page, h("h1", {}, "Record"), section("A guided examination",

@@ -39,10 +39,10 @@ async function described([name, file]) {
   return { name, size_bytes: file.size, sha256: [...digest].map((own) => own.toString(16).padStart(2, "0")).join("") };
 }
 
-export const upload = (files, { study_id, participant_code, visit_name }, options) =>
+export const upload = (files, { study_id, participant_code, visit_name, visit_date }, options) =>
   whileUnsaved(async () => {
     notice("Reading the recording…", true);
-    const placement = { study_id, participant_code, visit_name, create_participant: true };
+    const placement = { study_id, participant_code, visit_name, visit_date, create_participant: true };
     let own = await change("examinations", { placement, options, files: await Promise.all(Object.entries(files).map(described)) });
     while (!own.accepted) {
       const { name, stored_bytes, size_bytes } = own.files.find((file) => !file.verified);

@@ -20,7 +20,7 @@ function uploader(done) {
     await upload(files, given, given.mirrored ? { mirrored: given.mirrored === "true" } : {});
     fields.reset();
     done();
-  }, field("Recording", chooser), placeFields(), field("A mirror image?", mirror));
+  }, field("Recording", chooser), placeFields(), field("Its date", input("visit_date", { type: "date", required: false })), field("A mirror image?", mirror));
   const zone = section("Add a recording", soft("Drop a video here, or the files of a recording’s folder."), fields);
   zone.classList.add("drop");
   for (const kind of ["dragover", "dragleave", "drop"]) {

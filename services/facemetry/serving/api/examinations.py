@@ -163,7 +163,9 @@ def _placed(call: Call, placement: api.Placement) -> t.Visit:
         participant = new_participant(
             call, api.CreateParticipantRequest(study_id=study.id, code=code)
         )
-    new = api.CreateVisitRequest(participant_id=participant.id, name=name)
+    new = api.CreateVisitRequest(
+        participant_id=participant.id, name=name, date=placement.visit_date
+    )
     return visit or new_visit(call, new)
 
 

@@ -12,7 +12,7 @@ from facemetry.core.tasks import Task
 from facemetry.pipeline.corrections import start_of
 from facemetry.reporting.tables import csv_text
 from facemetry.serving import messages, records
-from facemetry.serving.calls import Call
+from facemetry.serving.calls import Call, denied
 from facemetry.serving.looking import clip_of, review_of
 from facemetry.serving.refusals import invalid, not_found
 from facemetry.storage import tables as t
@@ -24,6 +24,7 @@ _SHOWN = 3
 
 def list_cases(call: Call, request: api.ListCasesRequest) -> api.ListCasesResponse:
     due = {own.id for own in _rated(call, request.study_id)}
+    _check_blind(call)
     own = call.session.scalars(sa.select(t.Case).filter_by(rater_id=call.caller.id)).all()
     cases, fresh = (
         [c for c in own if c.examination_id in due],
@@ -108,11 +109,17 @@ def _rated(call: Call, study_id: str) -> list[t.Examination]:
     )
 
 
+def _check_blind(call: Call) -> None:
+    if call.caller.may(call.study_id, api.ROLE_CLINICIAN, api.ROLE_SERVICE):
+        raise denied("Whoever can see this study's results cannot rate it blind.")
+
+
 def _case(call: Call, case_id: str) -> tuple[t.Case, t.Examination]:
     case = call.session.get(t.Case, case_id, with_for_update=True)
     if not case or case.rater_id != call.caller.id:
         raise not_found("case")
     examination = call.load(t.Examination, case.examination_id)
+    _check_blind(call)
     if not examination.participant.consents_to(api.PURPOSE_TRAINING):
         raise not_found("case")
     return case, examination

@@ -173,16 +173,12 @@ def new_visit(call: Call, request: api.CreateVisitRequest) -> t.Visit:
     )
     if not 0 <= request.age_years <= MAX_AGE:
         raise invalid(f"age_years must be from 0 to {MAX_AGE}.")
-    try:
-        day = request.date and date.fromisoformat(request.date).isoformat()
-    except ValueError:
-        raise invalid("date must be YYYY-MM-DD.") from None
     visit = t.Visit(
         study_id=participant.study_id,
         participant_id=participant.id,
         name=name,
         folded_name=folded(name),
-        date=day,
+        date=_day(request.date),
         age_years=request.age_years if request.HasField("age_years") else None,
         identifiers=_identifiers(request.identifiers, participant.study_id, of_visit=True),
     )
@@ -192,6 +188,19 @@ def new_visit(call: Call, request: api.CreateVisitRequest) -> t.Visit:
 
 def create_visit(call: Call, request: api.CreateVisitRequest) -> api.Visit:
     return messages.visit(new_visit(call, request))
+
+
+def update_visit(call: Call, request: api.UpdateVisitRequest) -> api.Visit:
+    visit = call.load(t.Visit, request.visit_id, lock=True)
+    visit.date = _day(request.date)
+    return messages.visit(visit)
+
+
+def _day(text: str) -> str:
+    try:
+        return text and date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise invalid("date must be YYYY-MM-DD.") from None
 
 
 def get_visit(call: Call, request: api.GetVisitRequest) -> api.Visit:
