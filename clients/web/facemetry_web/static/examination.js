@@ -5,7 +5,7 @@ import { address, ask, button, field, fill, h, input, row, save, section, select
 import { grades } from "./grades.js";
 import { landmarks } from "./landmarks.js";
 import { player } from "./player.js";
-import { TASKS, label, plain, status, taskEnum, when } from "./words.js";
+import { TASKS, label, plain, sideTags, status, taskEnum, when } from "./words.js";
 import { follow } from "./worklist.js";
 
 const startOf = ({ cue_s, peak_s }) => cue_s ?? (peak_s == null ? null : Math.max(0, peak_s - 1.5));
@@ -69,9 +69,9 @@ export async function examination(page, signal, id) {
       found.task !== entry.key[0] && warning(`Measured as ${label(found.task).toLowerCase()}.`),
       h("div", { class: "columns" }, filmed && screen, entry.pictures && h("div", {},
         landmarks(entry.pictures, edit?.moves ?? [], view, (moves) => state.edit(key, { moves })),
-        entry.pictures.surface_map && h("div", { class: "pair" }, h("figure", {},
-          h("img", { src: address(entry.pictures.surface_map), alt: "The surface’s movement" }),
-          h("figcaption", {}, "The surface’s movement, from the depth camera. Its scale is in the report."))))));
+        entry.pictures.surface_map && h("figure", { class: "face" },
+          h("img", { src: address(entry.pictures.surface_map), alt: "The surface’s movement" }), sideTags(),
+          h("figcaption", {}, "The surface’s movement, from the depth camera. Its scale is in the report.")))));
   }
 
   function timeline() {
