@@ -24,5 +24,6 @@ def test_an_install_outside_the_checkout_runs_the_demo(tmp_path, source):
     venv.create(tmp_path / "env", with_pip=True)
     programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
     run(programs / "pip", "install", "-c", CHECKOUT / "constraints.txt", target, cwd=tmp_path)
+    assert list((tmp_path / "env").glob("**/site-packages/facemetry_web/static/index.html"))
     run(programs / "facemetry", "demo", "--out", "demo", cwd=tmp_path)
     assert "Facial weakness" in (tmp_path / "demo/report.html").read_text(encoding="utf-8")
