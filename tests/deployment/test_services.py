@@ -271,8 +271,9 @@ def test_the_gateway_keeps_to_its_openapi_document(cluster, study, tmp_path):
         f"https://127.0.0.1:{cluster.ports['gateway']}/openapi.json",
         f"--header=Authorization: Bearer {cluster.token}", f"--tls-verify={cluster.ca}",
         "--seed=1", "--max-examples=10", "--phases=examples,coverage,fuzzing",
-        # The document cannot say which ids exist, or which fields go together.
-        "--exclude-checks=positive_data_acceptance",
+        # The document cannot say which ids exist, or which fields go together. And protobuf's
+        # JSON must take more than it shows, such as an enum by its number.
+        "--exclude-checks=positive_data_acceptance,negative_data_rejection",
         "--exclude-operation-id=RevokeToken", "--exclude-operation-id=ListChanges",
     ]  # fmt: skip
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

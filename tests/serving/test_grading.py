@@ -108,6 +108,14 @@ def test_features_are_graded_by_their_best_values(client, result):
     ] * 2
 
 
+def test_false_is_no_number(site):
+    def status(value):
+        features = {"values": {"show_teeth.left.corner_excursion_best": value}}
+        return site.http("POST", "/v1/grades", json={"features": features}).status_code
+
+    assert (status(0), status(False)) == (200, 400)
+
+
 def test_a_subset_of_features_equals_the_whole(result):
     smile = next(own for own in result.repetitions if own.task == "show_teeth")
     flat = np.array([smile.rest_landmarks.head_mm, smile.peak_landmarks.head_mm])[..., :2]

@@ -10,7 +10,7 @@ from typing import Any
 
 import grpc
 from google.protobuf import json_format
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -192,9 +192,13 @@ async def _message(route: Route, request: Request) -> Message:
                 raise invalid(f"The body is over {MAX_MESSAGE_BYTES // 10**6} MB.", "TOO_LARGE")
     try:
         given = json.loads(body or b"{}") | values | request.path_params
-        return json_format.ParseDict(given, GetMessageClass(route.method.input_type)())
+        message = json_format.ParseDict(given, GetMessageClass(route.method.input_type)())
+        _check_flags(given, route.method.input_type)
+        return message
     except (
         ValueError,
+        LookupError,
+        AttributeError,
         TypeError,
         OverflowError,
         RecursionError,
@@ -203,3 +207,17 @@ async def _message(route: Route, request: Request) -> Message:
     ) as error:
         await _check_token(request)
         raise invalid(f"The request does not fit the call: {ascii(str(error))[:300]}") from None
+
+
+def _check_flags(given: dict[str, Any], kind: Descriptor) -> None:
+    """protobuf would read false as the number 0, and so as a face that does not move."""
+    for name, value in given.items():
+        field = kind.fields_by_name.get(name) or kind.fields_by_camelcase_name[name]
+        values = value if isinstance(value, list) else [value]
+        if value and field.message_type and field.message_type.GetOptions().map_entry:
+            field, values = field.message_type.fields_by_name["value"], list(value.values())
+        for own in values:
+            if isinstance(own, bool) and field.type != FieldDescriptor.TYPE_BOOL:
+                raise TypeError(f"{name} cannot be true or false")
+            if isinstance(own, dict) and field.message_type:
+                _check_flags(own, field.message_type)
