@@ -9,7 +9,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from sites import Served, consent, new_study, submitted, token_for
+from sites import Served, consent, submitted, token_for
 from support import WEAK_LEFT, encode, smile_photos, write_photos
 
 import facemetry
@@ -136,7 +136,7 @@ def client(site):
 
 @pytest.fixture
 def study(client):
-    return new_study(client)
+    return client.studies.CreateStudy(api.CreateStudyRequest(name="Wide" * 15))
 
 
 @pytest.fixture
