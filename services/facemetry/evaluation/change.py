@@ -46,8 +46,7 @@ class Change:
 
 
 def changes(earlier: Reading, later: Reading, bands: Bands) -> list[Change]:
-    pairs = zip(earlier.grades, later.grades, strict=True)
-    return [_change(a, b, earlier.unlike(later), bands.get((a.task, a.side))) for a, b in pairs]
+    return [change_at(place, earlier, later, bands) for place in range(len(later.grades))]
 
 
 def bands_from(retests: Iterable[tuple[Reading, Reading]]) -> Bands:
@@ -90,7 +89,10 @@ def _read(folder: Path) -> Reading:
     return Reading(result.software_version, result.scale.source, result.grades)
 
 
-def _change(a: Grade, b: Grade, unlike: str | None, band: tuple[float, int] | None) -> Change:
+def change_at(place: int, earlier: Reading, later: Reading, bands: Bands) -> Change:
+    """Of one task and side, by its position among the grades."""
+    a, b, unlike = earlier.grades[place], later.grades[place], earlier.unlike(later)
+    band = bands.get((a.task, a.side))
     if a.value_mm is None or b.value_mm is None:
         return Change(a.task, a.side, "It was not measured at both visits.")
     change_mm = round(b.value_mm - a.value_mm, 3)

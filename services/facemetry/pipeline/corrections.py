@@ -1,6 +1,5 @@
 """Applying a clinician's corrections to an automatic result."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -86,17 +85,13 @@ def corrected(
     if edits.keys() - {own.key for own in automatic.entries}:
         raise InputError("A correction names a repetition that the automatic result lacks.")
     known = {(own.key, own.timing): own for own in (*latest.entries, *automatic.entries)}
-    counts = Counter(own.key[0] for own in automatic.entries)
+    last_number = dict(sorted(own.key for own in automatic.entries))
     entries, repetitions = [], []
     for first in automatic.entries:
         edit, number = edits.get(first.key) or Edit(first.timing), first.key[1]
         task = edit.timing.task
         if task is not first.key[0]:
-            taken = max(
-                (n for other, n in (own.key for own in automatic.entries) if other is task),
-                default=0,
-            )
-            counts[task] = number = max(counts[task], taken) + 1
+            last_number[task] = number = last_number.get(task, 0) + 1
         entry = known.get((first.key, edit.timing)) or Entry.of(
             first.key, edit.timing, measure(_attempt(first, edit.timing, automatic))
         )

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from sqlalchemy.orm import Session
 
 from facemetry.core.result import Grade
-from facemetry.evaluation.change import Bands, Change, Reading, bands_from, changes
+from facemetry.evaluation.change import Bands, Change, Reading, bands_from, change_at
 from facemetry.serving import messages, records
 from facemetry.storage import tables as t
 from facemetry_client import api
@@ -33,7 +33,7 @@ def follow_up(session: Session, participant: t.Participant) -> api.FollowUp:
     for number, later in enumerate(readings[1:], 1):
         for place in range(len(later.grades)):
             measured = (own for own in readings[:number] if own.grades[place].value_mm is not None)
-            own = changes(next(measured, readings[0]), later, bands)[place]
+            own = change_at(place, next(measured, readings[0]), later, bands)
             if not ordered:
                 own = Change(
                     own.task, own.side, "Give each visit a date of its own, for a verdict."

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
 import numpy as np
 
@@ -11,17 +10,11 @@ from facemetry.pipeline.corrections import REVIEW, Review
 from facemetry.serving import records
 from facemetry.serving.calls import Call
 from facemetry.serving.refusals import Code, not_now
-from facemetry.serving.remote import Channels, RemoteStages
-from facemetry.serving.site import Site
+from facemetry.serving.remote import RemoteStages, channels_of
 from facemetry.storage import layout
 from facemetry.storage import tables as t
 from facemetry.storage.artifacts import MissingArtifactError
 from facemetry_client import Refusal, api
-
-
-@cache
-def _channels(site: Site) -> Channels:
-    return Channels(site.settings)
 
 
 @contextmanager
@@ -37,7 +30,7 @@ def stages_for(call: Call, examination: t.Examination) -> Iterator[RemoteStages]
     job = records.job_for(call.session, examination, t.new_id())
     call.session.commit()
     try:
-        yield RemoteStages(call.site, _channels(call.site), job, go_on)
+        yield RemoteStages(call.site, channels_of(call.site), job, go_on)
     finally:
         call.site.artifacts.erase(layout.work(job.examination_id, job.attempt_id))
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import grpc
@@ -50,6 +51,11 @@ class Channels:
             for name, service in STAGES.items()
             for method in service.methods
         }
+
+
+@cache
+def channels_of(site: Site) -> Channels:
+    return Channels(site.settings)
 
 
 class RemoteStages:

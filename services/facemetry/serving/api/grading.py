@@ -1,16 +1,10 @@
 """The direct grading call, which the model service answers."""
 
-from functools import cache
-from typing import Any
-
 import grpc
 
 from facemetry.serving import records
 from facemetry.serving.calls import Call
-from facemetry.serving.contract import STAGES
-from facemetry.serving.remote import service_metadata
-from facemetry.serving.site import Site
-from facemetry.serving.transport import channel_to, stub_for
+from facemetry.serving.remote import channels_of, service_metadata
 from facemetry.storage import tables as t
 from facemetry_client import Refusal, api
 from facemetry_client.v1 import stages_pb2
@@ -29,8 +23,9 @@ def grade_face(call: Call, request: api.GradeFaceRequest) -> api.GradeFaceRespon
         request=request, models=records.versions(models, api.PROTOCOL_TASKS)
     )
     deadline_s = min(call.context.time_remaining() or _DEADLINE_S, _DEADLINE_S)
+    _, stub, _ = channels_of(call.site).methods["GradeGiven"]
     try:
-        return _stub(call.site)(given, deadline_s, service_metadata(call.site.settings))
+        return stub(given, deadline_s, service_metadata(call.site.settings))
     except grpc.RpcError as error:
         refusal = Refusal.of(error)
         if refusal.code is grpc.StatusCode.INVALID_ARGUMENT:
@@ -38,10 +33,3 @@ def grade_face(call: Call, request: api.GradeFaceRequest) -> api.GradeFaceRespon
         raise Refusal(
             grpc.StatusCode.UNAVAILABLE, "MODELS_UNAVAILABLE", "The model service failed."
         ) from error
-
-
-@cache
-def _stub(site: Site) -> Any:  # noqa: ANN401
-    return stub_for(
-        channel_to("models", site.settings), STAGES["models"].methods_by_name["GradeGiven"]
-    )
