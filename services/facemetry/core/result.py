@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DISCLAIMER = "Facemetry is not clinically validated and is not a medical device."
+MEASURING_VERSION = 2
+"""Raised whenever the same recording gives other values. Values compare only within one."""
 MEASURE_COLUMNS = (
     "task",
     "repetition",
@@ -26,6 +28,8 @@ Unit = Literal["mm", "mm2", "ml", "deg", "s", "mm/s", "%"]
 Source = Literal["colour", "depth"]
 ScaleSource = Literal["iris", "pupil_distance", "depth"]
 Sides = Literal["assumed", "declared", "verified", "withheld"]
+Level = Literal[1, 2, 3, 4]
+Finding = Literal["transverse_smile", "rolled_up_eye"]
 TaskSource = Literal["tones", "log", "log_and_tones", "movement", "photos"]
 
 
@@ -119,6 +123,7 @@ class Repetition(Record):
     head_turn_deg: float | None = None
     """Between rest and peak."""
     measures: list[Measure] = []
+    findings: dict[Side, list[Finding]] = {}
     rest_landmarks: Landmarks | None = None
     peak_landmarks: Landmarks | None = None
     subtraction: Subtraction | None = None
@@ -139,7 +144,12 @@ class Repetition(Record):
 class Grade(Record):
     task: Task
     side: Side
-    grade: Literal[1, 2, 3, 4] | None = None
+    grade: Level | None = None
+    grade_low: Level | None = None
+    grade_high: Level | None = None
+    """The grades that the 95% interval of the best repetition reaches."""
+    at_least: bool = False
+    """True where the patient may be able to do more than the recording shows."""
     source: Literal["rule", "clinician"] = "rule"
     provisional: bool = False
     """True where the limits rest on no published healthy values."""
@@ -151,6 +161,8 @@ class Grade(Record):
     best_mm: float | None = None
     best_repetition: int | None = None
     """The grade follows this one."""
+    findings: list[Finding] = []
+    """Those of the best repetition."""
     note: str | None = None
 
 
@@ -190,6 +202,8 @@ class QualityCheck(Record):
 class Result(Record):
     format_version: Literal[1] = 1
     software_version: str
+    measuring_version: int = 1
+    """A stored result that does not state it was measured by version 1."""
     disclaimer: str = DISCLAIMER
     input_name: str
     task_source: TaskSource

@@ -1,14 +1,13 @@
 """Grades 1 to 4 by rule. docs/grades.md gives the source of every limit."""
 
 from statistics import median
-from typing import Literal
+from typing import NamedTuple
 
 from facemetry.core.landmarks import USUAL_PUPIL_DISTANCE_MM
-from facemetry.core.result import Grade, Measure, Repetition, Source
+from facemetry.core.result import Grade, Level, Measure, Repetition, Source
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
-Level = Literal[1, 2, 3, 4]
 SiteLimits = dict[tuple[Task, Source], tuple[float, float, float]]
 
 LIMITS_MM = {
@@ -29,6 +28,16 @@ _MOSTLY_VISIBLE, _SMALL_RIM = 0.75, 0.3
 _MEDIANS_HALF_WIDTH = 1.96 * 1.253 * 1.483
 """At 95%, in median absolute deviations of normal values."""
 NOT_SEEN = "not attempted, or no movement"
+
+
+class _Verdict(NamedTuple):
+    """One repetition's grade, and the lowest and highest that its interval allows."""
+
+    level: Level | None
+    low: Level | None = None
+    high: Level | None = None
+    note: str | None = None
+    at_least: bool = False
 
 
 def grade_all(
@@ -62,24 +71,26 @@ def _grade(
         reasons = [r.reason or _why_unmeasured(r, side) for r in own]
         why = "; ".join(dict.fromkeys(reasons)) or absent
         return Grade(task=task, side=side, provisional=task in _PROVISIONAL, note=why)
-    level: Level | None
     if task.closes_eyes:
         open_lashes_mm = _lashes_in_gentle_closure(repetitions, side)
-        graded = [(*_eye_level(r, m, open_lashes_mm), r, m) for r, m in usable]
+        graded = [(_eye_verdict(r, m, open_lashes_mm), r, m) for r, m in usable]
         # An unclear repetition might have been closed, so it outranks only an open one.
-        level, note, best, measure = max(graded, key=lambda g: (g[0] or 1.5, -_value(g[3])))
+        verdict, best, measure = max(graded, key=lambda g: (g[0].level or 1.5, -_value(g[2])))
     else:
         best, measure = max(usable, key=lambda pair: _value(pair[1]))
         limits = site.get((task, measure.source)) or usual_limits(task, measure.source)
-        level, note = _movement_level(measure, [limit * size for limit in limits])
-    if level in (1, 2) and not any(repetition.deliberate for repetition, _ in usable):
-        level, note = None, "seen only in passing, not as a held effort"
+        verdict = _movement_verdict(measure, [limit * size for limit in limits])
+    if verdict.level in (1, 2) and not any(repetition.deliberate for repetition, _ in usable):
+        verdict = _Verdict(None, note="seen only in passing, not as a held effort")
     by_site = (task, measure.source) in site and not task.closes_eyes
-    provisional = task in _PROVISIONAL or (task is Task.CLOSE_EYES_FIRMLY and level != 1)
+    provisional = task in _PROVISIONAL or (task is Task.CLOSE_EYES_FIRMLY and verdict.level != 1)
     return Grade(
         task=task,
         side=side,
-        grade=level,
+        grade=verdict.level,
+        grade_low=verdict.low,
+        grade_high=verdict.high,
+        at_least=verdict.at_least,
         provisional=provisional and not by_site,
         value_mm=round(median(_value(m) for _, m in usable), 3),
         uncertainty_mm=round(_uncertainty_of_median([m for _, m in usable]), 3),
@@ -87,7 +98,8 @@ def _grade(
         repetitions=len(usable),
         best_mm=measure.value,
         best_repetition=best.repetition,
-        note=note or ("by the limits of the site's own controls" if by_site else None),
+        findings=best.findings.get(side, []),
+        note=verdict.note or ("by the limits of the site's own controls" if by_site else None),
     )
 
 
@@ -99,33 +111,40 @@ def _uncertainty_of_median(measures: list[Measure]) -> float:
     return max(median(own.uncertainty or 0 for own in measures), by_spread)
 
 
-def _movement_level(measure: Measure, limits: list[float]) -> tuple[Level | None, str | None]:
+def _movement_verdict(measure: Measure, limits: list[float]) -> _Verdict:
     value, doubt = _value(measure), measure.uncertainty or 0
     if value < doubt and value + doubt > limits[2]:
-        return None, "too uncertain to grade"
+        return _Verdict(None, note="too uncertain to grade")
     levels: tuple[Level, ...] = (1, 2, 3, 4)
-    return levels[sum(value >= limit for limit in limits)], None
+    level, low, high = (
+        levels[sum(mm >= limit for limit in limits)] for mm in (value, value - doubt, value + doubt)
+    )
+    return _Verdict(level, low, high)
 
 
-def _eye_level(
-    repetition: Repetition, gap: Measure, open_lashes_mm: float | None
-) -> tuple[Level | None, str | None]:
+def _eye_verdict(repetition: Repetition, gap: Measure, open_lashes_mm: float | None) -> _Verdict:
     doubt = gap.uncertainty or 0
     if _value(gap) >= max(doubt, _LEAST_GAP_MM):
-        return 1, None
+        return _Verdict(1, 1, 1)
     if _value(gap) >= _CERTAIN_GAP_MM or doubt > _MAX_DOUBT_WHEN_CLOSED_MM:
-        return None, "it is unclear whether the eye closed"
+        return _Verdict(None, note="it is unclear whether the eye closed")
     if repetition.task is Task.CLOSE_EYES_GENTLY:
-        return 4, "closed; lashes are not judged, as healthy ones show in gentle closure"
+        note = "closed; lashes are not judged, as healthy ones show in gentle closure"
+        return _Verdict(4, 4, 4, note)
     rim = repetition.measure("lash_rim", gap.side)
     if rim is None:
-        return 3, "closed, so at least 3; the lashes are too small or faint to judge"
+        note = "closed; the lashes are too small or faint to judge"
+        return _Verdict(3, 3, 4, note, at_least=True)
     if open_lashes_mm is None or open_lashes_mm < _LEAST_VISIBLE_LASH_MM:
-        note = "closed, so at least 3; no gentle closure shows enough lash to compare with"
-        return (4 if _value(rim) < 1 else 3), note
-    share = _value(rim) / open_lashes_mm
-    level: Level = 2 if share > _MOSTLY_VISIBLE else 3 if share > _SMALL_RIM else 4
-    return level, f"closed; {min(share, 1):.0%} of the lash rim still shows"
+        note = "closed; no gentle closure shows enough lash to compare with"
+        return _Verdict(4, 4, 4, note) if _value(rim) < 1 else _Verdict(3, 3, 4, note, True)
+    share, share_doubt = _value(rim) / open_lashes_mm, (rim.uncertainty or 0) / open_lashes_mm
+    level, low, high = map(_lash_level, (share, share + share_doubt, share - share_doubt))
+    return _Verdict(level, low, high, f"closed; {min(share, 1):.0%} of the lash rim still shows")
+
+
+def _lash_level(share: float) -> Level:
+    return 2 if share > _MOSTLY_VISIBLE else 3 if share > _SMALL_RIM else 4
 
 
 def _lashes_in_gentle_closure(repetitions: list[Repetition], side: Side) -> float | None:

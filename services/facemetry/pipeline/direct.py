@@ -10,6 +10,7 @@ from facemetry.core.depth import SensedExpression
 from facemetry.core.errors import InputError
 from facemetry.core.movement import Span
 from facemetry.core.result import Repetition, Result
+from facemetry.grading.effort import with_casual_smile
 from facemetry.grading.rules import NOT_SEEN, grade_all
 from facemetry.learning.bundle import NamedBundle
 from facemetry.media.provenance import is_synthetic
@@ -45,6 +46,8 @@ class Grader:
         absent = _ABSENT.get(ungraded.task_source, "no cue for this task was found")
         size_mm, limits = ungraded.scale.pupil_distance_mm, site_limits(self.bundles)
         grades = grade_all(ungraded.repetitions, size_mm, absent, limits)
+        if ungraded.task_source == "photos":
+            grades = with_casual_smile(grades, ungraded.repetitions)
         result = ungraded.model_copy(update={"grades": grades})
         return (
             with_predictions(result, self.bundles, self.age, self.female)

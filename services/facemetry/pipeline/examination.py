@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from facemetry.core.errors import InputError
 from facemetry.core.movement import Movement
-from facemetry.core.result import QualityCheck, Repetition, Result
+from facemetry.core.result import MEASURING_VERSION, QualityCheck, Repetition, Result
 from facemetry.core.tasks import Task
 from facemetry.features.dynamics import with_fatigue
 from facemetry.features.quality import check, examination_checks, face_checks, in_view_check
@@ -39,6 +39,7 @@ def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result
         checks.append(check("Other faces", "more than one face is in view", False, advice))
     ungraded = Result(
         software_version=version("facemetry"),
+        measuring_version=MEASURING_VERSION,
         input_name=name,
         task_source=examination.source,
         sides=examination.sides,
