@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facemetry.core.arrays import Floats
-from facemetry.core.landmarks import HALF, eye_gap, middle
+from facemetry.core.landmarks import GLABELLA, HALF, PHILTRUM, eye_gap, middle
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
@@ -14,20 +14,53 @@ Span = tuple[float, float]
 
 # One camera sees only the sideways part of a bulge, whose apex faces about 30° to the side.
 _CHEEK_SIDEWAYS_SHARE = 0.5
+_LIFT_PER_MM_DRAGGED = 0.8
+"""The most that a slack corner rises as it is dragged in. A paralysed one reached 0.66."""
+_LIFT_PER_MM_SHIFTED = 0.25
+"""The usual rise of a corner that holds its place while the philtrum is drawn away."""
+_MIDLINE_NOISE_MM = 0.5
 
 
 def main_measure(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:
     """A task's main measure in mm, for (..., 478, 3) meshes."""
     if task.closes_eyes:
         return eye_gap(points_mm, side)
-    half, moved = HALF[side], (points_mm - rest_mm)[..., :2]
-    if task is Task.FROWN:
-        return np.linalg.norm(middle(moved, half.inner_brow), axis=-1)
-    if task is Task.SHOW_TEETH:
-        return np.linalg.norm(middle(moved, half.corner), axis=-1)
     if task is Task.PUFF_CHEEKS:
-        return (side.outward * moved[..., half.cheek, 0]).max(-1) / _CHEEK_SIDEWAYS_SHARE
-    return progress(task, side, rest_mm, points_mm)
+        sideways = side.outward * (points_mm - rest_mm)[..., HALF[side].cheek, 0]
+        return sideways.max(-1) / _CHEEK_SIDEWAYS_SHARE
+    return own_movement(task, *side_movement(task, side, rest_mm, points_mm))
+
+
+def side_movement(
+    task: Task, side: Side, rest_mm: Floats, points_mm: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """How far a task's points go outward and up, and the midline beside them to the other side."""
+    moved, midline = (
+        middle(points_mm, indices) - middle(rest_mm, indices)
+        for indices in (measured_points(task, side), PHILTRUM if task.moves_mouth else GLABELLA)
+    )
+    return side.outward * moved[..., 0], moved[..., 1], -side.outward * midline[..., 0]
+
+
+def own_movement(task: Task, outward: Floats, up: Floats, midline_shift: Floats) -> Floats:
+    """What a side does itself in a brow or lip task, without what the other side drags along."""
+    if task is Task.RAISE_EYEBROWS:
+        return up
+    if task is Task.SHOW_TEETH:
+        return np.hypot(np.maximum(outward, 0), own_lift(outward, up, midline_shift))
+    # A midline that goes to the other side takes this one along. One that comes to this side
+    # holds it back, which is credited only to a side that comes in all the same.
+    shift = midline_shift - np.clip(midline_shift, -_MIDLINE_NOISE_MM, _MIDLINE_NOISE_MM)
+    inward = -outward - np.maximum(shift, np.minimum(outward, 0))
+    if task is Task.FROWN:
+        return np.hypot(np.maximum(inward, 0), np.minimum(up, 0))
+    return inward
+
+
+def own_lift(outward: Floats, up: Floats, philtrum_shift: Floats) -> Floats:
+    """The rise of a smiling mouth corner, less what it gets from being dragged."""
+    dragged = np.maximum(-_LIFT_PER_MM_DRAGGED * outward, _LIFT_PER_MM_SHIFTED * philtrum_shift)
+    return np.maximum(up - np.maximum(dragged, 0), 0)
 
 
 def progress(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:

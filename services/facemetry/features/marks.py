@@ -4,19 +4,29 @@ import numpy as np
 
 from facemetry.core.arrays import Floats
 from facemetry.core.landmarks import THESIS_MIRROR
+from facemetry.core.movement import own_movement
 from facemetry.core.tasks import Task
 
-FROM_LANDMARKS = (Task.RAISE_EYEBROWS, Task.FROWN, Task.PURSE_LIPS, Task.SHOW_TEETH)
+# The points that are measured on the right, and those of the midline beside them.
+_POINTS = {
+    Task.RAISE_EYEBROWS: (slice(18, 21), slice(27, 28)),
+    Task.FROWN: (slice(20, 22), slice(27, 28)),
+    Task.PURSE_LIPS: (slice(48, 49), slice(50, 53)),
+    Task.SHOW_TEETH: (slice(48, 49), slice(50, 53)),
+}
+FROM_LANDMARKS = tuple(_POINTS)
 
 
 def main_measures(pairs_mm: Floats) -> Floats:
     """From (repetitions, rest and peak, 68, 2) to (repetitions, FROM_LANDMARKS, Side)."""
     moved = pairs_mm[:, 1] - pairs_mm[:, 0]
-    # On both halves, x points to the midline.
-    halves = np.stack([moved, moved[:, THESIS_MIRROR] * (-1, 1)], 1)
-    brow, inner, corner = halves[:, :, 18:21].mean(2), halves[:, :, 20:22].mean(2), halves[:, :, 48]
-    lengths = np.linalg.norm([inner, corner], axis=-1)
-    return np.stack([brow[..., 1], lengths[0], corner[..., 0], lengths[1]], 1)
+    # On both halves, x points outward.
+    halves = np.stack([moved * (-1, 1), moved[:, THESIS_MIRROR]], 1)
+    measures = []
+    for task, (points, midline) in _POINTS.items():
+        outward, up = halves[:, :, points].mean(2).transpose(2, 0, 1)
+        measures.append(own_movement(task, outward, up, -halves[:, :, midline, 0].mean(2)))
+    return np.stack(measures, 1)
 
 
 def main_measure_of(task: Task, pair_mm: Floats) -> Floats:
