@@ -1,6 +1,7 @@
 """Recordings of the synthetic patient in the forms that cameras and people produce."""
 
 from fractions import Fraction
+from itertools import groupby
 
 import av
 import numpy as np
@@ -40,6 +41,20 @@ def encode(path, frames, *, times_ms=None, script=None, codec="libx264", options
             frame.pts, frame.time_base = number if times_ms is None else times_ms[number], tick
             movie.mux(video.encode(frame))
         movie.mux(video.encode())
+    return path
+
+
+def write_turning(path, frames, script=None):
+    """MPEG-TS on one clock, in which the picture changes its size where the frames do."""
+    done = 0
+    with path.open("wb") as file:
+        for _, alike in groupby(frames, np.shape):
+            part = list(alike)
+            times_ms = [1000 + round((done + n) * 100 / 3) for n in range(len(part))]
+            sound = script if done == 0 else None
+            clip = encode(path.with_stem("part"), part, times_ms=times_ms, script=sound)
+            file.write(clip.read_bytes())
+            done += len(part)
     return path
 
 

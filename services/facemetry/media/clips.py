@@ -39,6 +39,7 @@ def write_clip(video: Track, frames: Indices, path: Path, flip: bool = False) ->
             stream.set_display_rotation(turn_deg)
         flipping = _flipping(first) if flip else None
         for number, frame in video.frames(frames):
+            frame = _fitted(frame, video.stored_size)
             if flipping:
                 flipping.vpush(frame)
                 frame = flipping.vpull()
@@ -48,6 +49,21 @@ def write_clip(video: Track, frames: Indices, path: Path, flip: bool = False) ->
             written += 1
         clip.mux(stream.encode())
     return written
+
+
+def _fitted(frame: av.VideoFrame, size: tuple[int, int]) -> av.VideoFrame:
+    """A frame of another shape gets black bars, as stretching it would distort the face."""
+    if (frame.width, frame.height) == size:
+        return frame
+    graph = av.filter.Graph()
+    graph.link_nodes(
+        graph.add_buffer(None, frame.width, frame.height, format=frame.format, time_base=_TICK),
+        graph.add("scale", "{}:{}:force_original_aspect_ratio=decrease".format(*size)),
+        graph.add("pad", "{}:{}:-1:-1".format(*size)),
+        graph.add("buffersink"),
+    ).configure()
+    graph.vpush(frame)
+    return graph.vpull()
 
 
 def _flipping(like: av.VideoFrame) -> av.filter.Graph:

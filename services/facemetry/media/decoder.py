@@ -4,12 +4,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import dropwhile
+from typing import Any
 
 import av
 import numpy as np
 
 from facemetry.media.container import open_container
 from facemetry.media.frame_index import FrameIndex
+from facemetry.media.joins import STREAM_FORMATS, pictures_on_one_clock
 
 _MOST_RUN_UP = 3
 
@@ -19,9 +21,7 @@ class Decoder:
 
     def __init__(self, index: FrameIndex) -> None:
         self._index = index
-        self._container = open_container(index.path)
-        self._stream = next(s for s in self._container.streams.video if s.index == index.stream)
-        self._stream.codec_context.thread_count = 1
+        self._open()
         # These store no presentation times: FFmpeg's are in decoding order, so frames are counted.
         self._counted = self._container.format.name in ("avi", "asf")
         self._run_up = 0
@@ -31,6 +31,12 @@ class Decoder:
         self._wanted_pts: set[int] = set()
         self._run: Iterator[tuple[int, av.VideoFrame]] = iter(())
         self._fed_pts = np.inf
+
+    def _open(self) -> None:
+        self._container = open_container(self._index.path)
+        streams = self._container.streams.video
+        self._stream = next(stream for stream in streams if stream.index == self._index.stream)
+        self._stream.codec_context.thread_count = 1
 
     def close(self) -> None:
         self._run = iter(())
@@ -69,14 +75,27 @@ class Decoder:
         self._fed_pts = int(self._index.key_pts[key])
         self._run = self._decode_from(key)
 
+    def _packets_from(self, key: int) -> Iterator["av.Packet[Any]"]:
+        """From a key frame, or from before it."""
+        index = self._index
+        if not index.joins:
+            self._container.seek(int(index.key_dts[key]), stream=self._stream)
+        elif self._container.format.name in STREAM_FORMATS:
+            # A time may occur in each of the joined clips, so only a byte says where to go.
+            position = int(index.key_positions[: key + 1].max(initial=0))
+            self._container.seek(position, unsupported_byte_offset=True)
+        else:
+            self._container.close()
+            self._open()
+        return pictures_on_one_clock(self._container.demux(self._stream), index.joins)
+
     def _decode_from(self, key: int) -> Iterator[tuple[int, av.VideoFrame]]:
-        index, stream = self._index, self._stream
+        index = self._index
         count = int(np.searchsorted(index.pts, index.key_pts[key]))
         with suppress(av.FFmpegError):
-            self._container.seek(int(index.key_dts[key]), stream=stream)
+            packets, stream = self._packets_from(key), self._stream
             for packet in dropwhile(
-                lambda p: p.size and (p.pts is None or p.pts < index.key_pts[key]),
-                self._container.demux(stream),
+                lambda p: p.size and (p.pts is None or p.pts < index.key_pts[key]), packets
             ):
                 self._fed_pts = max(self._fed_pts, packet.pts or 0)
                 needed = self._counted or self._run_up or packet.pts in self._wanted_pts

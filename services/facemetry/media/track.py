@@ -15,6 +15,7 @@ from facemetry.media import limits
 from facemetry.media.container import open_container
 from facemetry.media.decoder import Decoder
 from facemetry.media.frame_index import FrameIndex
+from facemetry.media.joins import STREAM_FORMATS
 
 _CUT_OFF_TOLERANCE_S = 1.0
 
@@ -30,9 +31,12 @@ class Track:
             if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
                 raise InputError(f"{path.name} holds no video that can be decoded.")
             limits.check_size(path.name, stream.width, stream.height, limits.MAX_VIDEO_PIXELS)
-            limits.check_duration(path.name, (container.duration or 0) / av.time_base)
+            # A stream's length is guessed from its last timestamp, which a join makes meaningless.
+            states_length = container.format.name not in STREAM_FORMATS
+            if states_length:
+                limits.check_duration(path.name, (container.duration or 0) / av.time_base)
             self.index = index = FrameIndex.read(path, container, stream)
-            promised_s = _promised_duration_s(container, stream)
+            promised_s = _promised_duration_s(container, stream) if states_length else 0
             self.pixel_aspect = float(stream.sample_aspect_ratio or 1)
         with closing(Decoder(index)) as decoder:
             _, first = next(decoder.frames(index.key_frames[:10]), (0, None))

@@ -9,6 +9,7 @@ from av.sidedata.sidedata import Type as SideData
 from av.video.reformatter import ColorRange
 
 from facemetry.core.arrays import Floats, Indices
+from facemetry.core.geometry import pixel_scaling
 from facemetry.core.movement import Span
 from facemetry.core.pictures import Picture
 from facemetry.media.colour import yuv_to_rgb
@@ -29,8 +30,10 @@ _PLANAR_BITS = {
 class Video(Track):
     def __init__(self, path: Path, mirrored: bool | None = None) -> None:
         super().__init__(path, "COLOR")
-        display = display_matrix(self.first_frame) @ np.diag([self.pixel_aspect, 1.0])
-        self.image_to_stored, self.size = orient(path.name, self.stored_size, display, mirrored)
+        self._mirrored = mirrored
+        self._display = display_matrix(self.first_frame) @ np.diag([self.pixel_aspect, 1.0])
+        self.image_to_stored, self.size = self._orient(self.stored_size)
+        """Of the first frame. A phone that is turned gives later ones another shape."""
 
     def frames_between(self, start_s: float, end_s: float, max_rate_hz: float) -> Indices:
         """The frames in a span, thinned on a fixed grid to about `max_rate_hz`."""
@@ -63,15 +66,28 @@ class Video(Track):
         starts_s = keys_s[np.unique(keys_s // about_s, return_index=True)[1]].tolist()
         return list(zip(starts_s, [*starts_s[1:], np.inf], strict=True))
 
+    def clip_around(self, time_s: float) -> Span:
+        """Of the clips that were joined into this video, the one that holds a time."""
+        edges_s = [-np.inf, *self.times_s[self.index.clip_starts].tolist(), np.inf]
+        after = int(np.searchsorted(edges_s, time_s, "right"))
+        return edges_s[after - 1], edges_s[after]
+
     def pictures(self, frames: Iterable[int]) -> Iterator[tuple[int, Picture]]:
         """The given frames, in ascending order. Those that cannot be decoded are left out."""
         for number, frame in self.frames(frames):
             yield number, self._picture(frame)
 
     def _picture(self, frame: av.VideoFrame) -> Picture:
-        if (frame.width, frame.height) != self.stored_size:
-            frame = frame.reformat(*self.stored_size)
-        return as_picture(frame, self.image_to_stored, self.size)
+        size = (frame.width, frame.height)
+        if size == self.stored_size:
+            return as_picture(frame, self.image_to_stored, self.size)
+        # Calls lower the resolution as they go. The longer side keeps its length in the image.
+        step = max(size) / max(self.stored_size)
+        to_full, image_size = self._orient((round(size[0] / step), round(size[1] / step)))
+        return as_picture(frame, pixel_scaling(step, step) @ to_full, image_size)
+
+    def _orient(self, stored_size: tuple[int, int]) -> tuple[Floats, tuple[int, int]]:
+        return orient(self.path.name, stored_size, self._display, self._mirrored)
 
 
 def as_picture(frame: av.VideoFrame, image_to_stored: Floats, size: tuple[int, int]) -> Picture:

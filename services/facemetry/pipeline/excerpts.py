@@ -11,9 +11,10 @@ from facemetry.core.cues import SOUND_RATE_HZ
 from facemetry.core.geometry import apply_affine
 from facemetry.core.landmarks import THESIS_68
 from facemetry.media.clips import write_pictures
-from facemetry.media.sound import read_sound
+from facemetry.media.sound import read_sounds
 from facemetry.media.video import Video
 from facemetry.pipeline.stages import Excerpt
+from facemetry.sync.tones import clearest_tones
 from facemetry.tracking.tracker import Person, Tracker
 
 _BEFORE_S, _AFTER_S, _RATE_HZ, _SIDE_PX = 1.0, 4.0, 30, 480
@@ -54,11 +55,13 @@ def excerpt(video: Video, cue_s: float, near_px: Floats | None, tracker: Tracker
 
 def spectrogram(video: Video) -> bytes:
     """As JPEG, or empty where there is no sound."""
-    if not (sound := read_sound(video)):
+    if not (tones := clearest_tones(read_sounds(video))):
         return b""
     columns = int(np.clip(video.duration_s * _COLUMNS_PER_S, 1, _MOST_COLUMNS))
     starts = np.linspace(0, video.duration_s * SOUND_RATE_HZ, columns).astype(int)
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(sound.samples, _WINDOW // 2), _WINDOW)
+    windows = np.lib.stride_tricks.sliding_window_view(
+        np.pad(tones.sound.samples, _WINDOW // 2), _WINDOW
+    )
     spectra = np.fft.rfft(windows[starts] * np.hanning(_WINDOW).astype(np.float32))
     level = np.log10(np.abs(spectra[:, : _WINDOW * _TOP_HZ // SOUND_RATE_HZ]) + 1e-6).T[::-1]
     grey = (255 * np.clip((level.max() - level) / 2.5, 0, 1)).astype(np.uint8)

@@ -12,7 +12,7 @@ from facemetry.features.quality import file_checks
 from facemetry.media.depth import DepthVideo
 from facemetry.media.hand_landmarks import read_hand_landmarks
 from facemetry.media.manifest import check_copy
-from facemetry.media.sound import read_sound
+from facemetry.media.sound import read_sounds
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.following import follow, motion_of
@@ -25,7 +25,7 @@ from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
 from facemetry.sync.alignment import align_log
 from facemetry.sync.cue_log import read_cue_log, read_turn_s
-from facemetry.sync.tones import find_tones
+from facemetry.sync.tones import clearest_tones
 
 _SCAN_PART_S = 6.0
 _SCAN_BATCH = 200
@@ -91,8 +91,7 @@ class Filmed:
 def cueing_of(video: Video, path: Path | None) -> Cueing:
     """`path` is that of the cue log."""
     log = read_cue_log(path) if path else []
-    sound = read_sound(video)
-    tones = find_tones(sound) if sound else None
+    tones = clearest_tones(read_sounds(video))
     if path is None:
         return Cueing(tones.cues, "tones") if tones and tones.cues else Cueing([], "movement")
     cues, heard = align_log(log, tones)

@@ -4,6 +4,7 @@ A small speaker loses a tone's fundamental, and speech shares its range. What se
 that its harmonics hold their exact pitch and loudness for half a second, and then stop.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +58,12 @@ class Tones:
             if near.any()
             else None
         )
+
+
+def clearest_tones(sounds: Iterable[Sound]) -> Tones | None:
+    """Of a recording's tracks and channels, from the one that has the most cues."""
+    heard = map(find_tones, sounds)
+    return max(heard, key=lambda tones: (len(tones.cues), tones.evidence.max()), default=None)
 
 
 def find_tones(sound: Sound) -> Tones:
