@@ -27,7 +27,11 @@ def write_annotated(coding: Coding, source: Path, out: Path, progress: Progress 
         def frames() -> Iterator[tuple[float, Pixels]]:
             for number, picture in video.pictures(range(len(video.times_s))):
                 canvas = np.full((_HEIGHT, width + _PANEL, 3), 255, np.uint8)
-                canvas[:height, :width] = picture.view(pixel_scaling(shrink, shrink), width, height)
+                step = max(shrink, *(np.divide(picture.size, video.size) * shrink))
+                columns, rows = (
+                    np.ceil(np.divide(picture.size, step)).clip(max=(width, height)).astype(int)
+                )
+                canvas[:rows, :columns] = picture.view(pixel_scaling(step, step), columns, rows)
                 canvas[:, width:] = _panel(coding.profiles.by_side[number])
                 yield video.times_s[number], canvas
                 if progress:

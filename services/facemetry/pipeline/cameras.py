@@ -10,11 +10,11 @@ from facemetry.core.cues import Cue, LoggedCue
 from facemetry.core.errors import InputError
 from facemetry.core.synchrony import SyncedCamera, SyncedCue, Synchrony
 from facemetry.core.tasks import TONE_DURATION_S, Task
-from facemetry.media.sound import read_sound
+from facemetry.media.sound import read_sounds
 from facemetry.media.track import Track
 from facemetry.sync.alignment import Method, align
 from facemetry.sync.cue_log import read_cue_log
-from facemetry.sync.tones import HOP_S, Tones, find_tones
+from facemetry.sync.tones import HOP_S, Tones, clearest_tones
 
 _LONGEST_CUT_S = 5.0
 
@@ -52,10 +52,10 @@ def synchronise(
 def _listen(path: Path) -> Tones | str:
     try:
         with closing(Track(path, "COLOR")) as video:
-            sound = read_sound(video)
+            tones = clearest_tones(read_sounds(video))
     except InputError as error:
         return str(error)
-    return find_tones(sound) if sound else f"{path.name} has no sound."
+    return tones or f"{path.name} has no sound."
 
 
 def _all_heard(cameras: list[Tones]) -> list[Cue]:

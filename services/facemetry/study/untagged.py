@@ -8,13 +8,13 @@ from facemetry.core.cues import Cue
 from facemetry.core.errors import InputError
 from facemetry.core.tasks import Task
 from facemetry.media.container import open_container
-from facemetry.media.sound import read_sound
+from facemetry.media.sound import read_sounds
 from facemetry.media.track import Track
 from facemetry.study.participants import Visit
 from facemetry.study.recordings import Recording
 from facemetry.sync.alignment import align
 from facemetry.sync.cue_log import read_cue_log
-from facemetry.sync.tones import Tones, find_tones
+from facemetry.sync.tones import Tones, clearest_tones
 
 _LEAST_TASKS = 3
 _SAME_SESSION = timedelta(minutes=20)
@@ -62,8 +62,7 @@ def _listen(video: Path | None) -> Tones | None:
     if video is None:
         return None
     with closing(Track(video, "COLOR")) as track:
-        sound = read_sound(track)
-    return find_tones(sound) if sound else None
+        return clearest_tones(read_sounds(track))
 
 
 def _made_at(recording: Recording) -> datetime:
