@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import grpc
 import jwt
 import pytest
-from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
@@ -202,7 +202,8 @@ def test_the_hospitals_provider(tmp_path):
             "exp": time.time() + 60,
             "roles": roles,
         }
-        return jwt.encode(claims | changes, key, algorithm, {"kid": "1"})
+        bound = jwt.PyJWK(jwt.get_algorithm_by_name(algorithm).to_jwk(key, True), algorithm)
+        return jwt.encode(claims | changes, bound, algorithm, {"kid": "1"})
 
     with HTTPServer(("127.0.0.1", 0), Provider) as provider:
         threading.Thread(target=provider.serve_forever, daemon=True).start()
@@ -219,6 +220,7 @@ def test_the_hospitals_provider(tmp_path):
             signed(iss="other"),
             signed(exp=1),
             signed("x" * 32, "HS256"),
+            signed(ec.generate_private_key(ec.SECP256R1()), "ES256"),
         ):
             with pytest.raises(Refusal, match="TOKEN_"):
                 gate.admit(token)

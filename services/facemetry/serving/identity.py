@@ -127,13 +127,20 @@ class Gate:
             own.caller_id, own.name, [(role, study) for role, study in own.grants], own.id
         )
 
+    def _signing_key(self, bearer: str) -> jwt.PyJWK:
+        """Bound to the token's algorithm, as a provider's key need not name one."""
+        assert self._keys
+        if (algorithm := jwt.get_unverified_header(bearer).get("alg")) not in _ALGORITHMS:
+            raise jwt.InvalidAlgorithmError
+        published = self._keys.get_signing_key_from_jwt(bearer)
+        return jwt.PyJWK(published.Algorithm.to_jwk(published.key, as_dict=True), algorithm)
+
     def _by_oidc(self, bearer: str) -> Caller:
         settings = self._site.settings
-        assert self._keys
         try:
             claims = jwt.decode(
                 bearer,
-                self._keys.get_signing_key_from_jwt(bearer).key,
+                self._signing_key(bearer),
                 _ALGORITHMS,
                 {"require": ["exp", "sub"]},
                 audience=settings.oidc_audience,
@@ -146,7 +153,7 @@ class Gate:
             ) from error
         except jwt.ExpiredSignatureError as error:
             raise unauthenticated("TOKEN_EXPIRED", "This token has expired.") from error
-        except (jwt.PyJWTError, TypeError) as error:  # Also a key of another algorithm.
+        except jwt.PyJWTError as error:
             raise unauthenticated("TOKEN_INVALID", "This token is not valid here.") from error
         given, grants = claims.get(settings.oidc_roles_claim) or [], []
         for text in given.split() if isinstance(given, str) else given:
