@@ -197,6 +197,19 @@ def test_fhir_withdraws_a_probability_that_an_earlier_revision_had():
     )
 
 
+def test_exports_name_the_findings():
+    grades = [api.Grade(task=task, side=side) for task in range(1, 8) for side in (1, 2)]
+    grades[11].MergeFrom(api.Grade(grade=3, grade_low=2, grade_high=3))
+    grades[11].findings.append("transverse_smile")
+    result = api.Result(grades=grades, measuring_version=2)
+    row = pd.read_csv(io.StringIO(redcap.records([("P", "1", result)], [], False))).iloc[0]
+    assert row["show_teeth_l_low":"show_teeth_l_find"].tolist() == [2, 3, 0, "transverse_smile"]
+    entries = fhir.bundle(result, api.Participant(), api.Visit(), ever_predicted=False)["entry"]
+    parts = {p["code"]["coding"][0]["code"]: p for p in entries[12]["resource"]["component"]}
+    assert parts["finding"]["valueCodeableConcept"]["coding"][0]["code"] == "transverse_smile"
+    assert (parts["grade-low"]["valueInteger"], parts["grade-high"]["valueInteger"]) == (2, 3)
+
+
 def test_an_upload_that_falls_silent_ends(monkeypatch):
     async def stream():
         yield b"some"

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import facemetry
 from facemetry import Side, Task
 from facemetry.cli.main import app
-from facemetry.core.result import Grade
+from facemetry.core.result import MEASURING_VERSION, Grade
 from facemetry.evaluation.change import Reading, bands_from, changes
 from facemetry.reporting.folder import save
 from facemetry_client import api
@@ -38,7 +38,8 @@ def test_exports_carry_automatic_and_corrected_values(site, client, study, photo
     )
     line = client.result_file(found, "corrections.csv").decode().splitlines()[12]
     value_mm = first.grades[11].value_mm
-    assert line == f"show_teeth,left,2,{value_mm},1,{value_mm},clinician,'=1+1"
+    assert line == f"show_teeth,left,2,{value_mm},1,{value_mm},clinician,'=1+1,,,False,"
+    assert [grade.HasField("grade_low") for grade in found.grades[10:12]] == [True, False]
     (row,) = csv.DictReader(
         io.StringIO(site.http("GET", f"/v1/studies/{study.id}/redcap.csv").text)
     )
@@ -104,6 +105,27 @@ def test_ratings_follow_a_mirror_image_and_discarded_tries_are_not_rated(
         assert not rater.rating.GetCaseClips(clips).clips
 
 
+def test_a_lower_bound_is_exported_as_one_until_a_clinician_grades(site, client, study, tmp_path):
+    even = write_photos(tmp_path, smile_photos(dict.fromkeys(Side, 0.6)))
+    found = client.result(examination := submitted(client, study, even))
+    consent(client, examination.participant_id, api.PURPOSE_EXPORT)
+    override = {"task": api.TASK_SHOW_TEETH, "side": api.SIDE_LEFT, "grade": 2, "reason": "Seen"}
+    right, left = correct(client, found, overrides=[override]).grades[10:12]
+    assert (right.grade, right.at_least, right.grade_high, right.best_repetition) == (3, True, 4, 1)
+    assert (found.grades[11].at_least, left.at_least, left.HasField("grade_high")) == (
+        True,
+        False,
+        False,
+    )
+    (row,) = csv.DictReader(
+        io.StringIO(site.http("GET", f"/v1/studies/{study.id}/redcap.csv").text)
+    )
+    cells = [row[f"show_teeth_{end}"] for end in ("r_least", "r_high", "l_least", "l_high")]
+    assert (cells, row["fm_measuring"]) == (["1", "4", "0", ""], str(MEASURING_VERSION))
+    exported = site.http("GET", f"/v1/examinations/{examination.id}/fhir.json").text
+    assert exported.count("The grade is at least 3.") == exported.count('"valueBoolean": true') == 1
+
+
 def test_two_studies_cannot_share_a_name(client, study):
     with refused("ALREADY_EXISTS", "ALREADY_EXISTS"):
         client.studies.CreateStudy(api.CreateStudyRequest(name=study.name.upper()))
@@ -130,9 +152,9 @@ def test_a_session_needs_our_header_and_ends(tmp_path):
         assert status(admins.cookies, **ours) == 401
 
 
-def reading(value_mm, task=Task.SHOW_TEETH, software="1", scale="iris"):
+def reading(value_mm, task=Task.SHOW_TEETH, measuring=1, scale="iris"):
     return Reading(
-        software, scale, [Grade(task=task, side=Side.LEFT, value_mm=value_mm, uncertainty_mm=0.5)]
+        measuring, scale, [Grade(task=task, side=Side.LEFT, value_mm=value_mm, uncertainty_mm=0.5)]
     )
 
 
@@ -150,7 +172,7 @@ def test_a_verdict_needs_like_visits_and_a_change_beyond_the_band():
         verdict(reading(0, Task.CLOSE_EYES_FIRMLY), reading(2, Task.CLOSE_EYES_FIRMLY)) == "weaker"
     )
     assert (
-        verdict(reading(8), reading(2, software="2"))
+        verdict(reading(8), reading(2, measuring=2))
         == verdict(reading(8), reading(2, scale="depth"))
         == ""
     )

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 import facemetry
 from facemetry import InputError, Task
 from facemetry.cli.main import app
+from facemetry.core.result import MEASURING_VERSION
 from facemetry.study.sessions import read_sessions
 from facemetry.synthetic.face import turned
 from facemetry.synthetic.recording import frames
@@ -101,6 +102,16 @@ def test_a_second_run_redoes_only_what_changed(folder, out, tmp_path):
     ] == [True, False]
     assert len(overview.problems) == 2
     assert pd.read_csv(copy / "out/change.csv").change_mm.abs().max() == 0
+
+
+def test_a_result_of_another_measuring_version_is_not_reused(folder, out, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    path = copy / "out/examinations/P1/1/result.json"
+    older = facemetry.Result.model_validate_json(path.read_bytes())
+    path.write_text(older.model_dump_json(exclude={"measuring_version"}))
+    facemetry.run_study(copy, copy / "out", jobs=1)
+    for name in ("clinical.csv", "quality.csv"):
+        assert set(pd.read_csv(copy / "out" / name).measuring_version) == {MEASURING_VERSION}
 
 
 def test_guesses_are_used_only_after_a_dry_run(folder, tmp_path):

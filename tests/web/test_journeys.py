@@ -362,6 +362,22 @@ def test_blind_rating(person, client, study, clinician, video, tmp_path):
     assert facemetry.agreement(tmp_path / "ratings.csv")["units"] == 4
 
 
+def test_a_lower_bound_and_the_repetition_that_sets_it(person, client, study, clinician, tmp_path):
+    faces = smile_photos(dict.fromkeys(Side, 0.6))
+    faces["show_teeth_2"] = faces["show_teeth"]
+    faces["show_teeth"] = smile_photos(dict.fromkeys(Side, 0.3))["show_teeth"]
+    examination = submitted(client, study, write_photos(tmp_path / "even", faces))
+    client.result(examination)
+    viewer = person(clinician, f"examination/{examination.id}")
+    viewer.sees("may not be a full effort")
+    assert viewer.page.locator("button.bound").all_inner_texts() == ["at least 3"] * 2
+    pictured = viewer.page.locator(".gallery button")
+    assert ["Sets both grades" in text for text in pictured.all_inner_texts()] == [False, True]
+    pictured.last.click()
+    assert viewer.page.locator("[data-key=repetition]").input_value() == "show_teeth,2"
+    viewer.looks("lower-bound")
+
+
 def test_follow_up(person, client, study, clinician, photos, tmp_path):
     weaker = write_photos(tmp_path / "weaker", smile_photos({Side.RIGHT: 0.5, Side.LEFT: 0.3}))
     for visit, recording in (("year 1", weaker), ("baseline", photos)):

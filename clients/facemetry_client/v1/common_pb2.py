@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/common.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a google/protobuf/descriptor.proto\"J\n\x04Rule\x12\x0c\n\x04http\x18\x01 \x01(\t\x12!\n\x05roles\x18\x02 \x03(\x0e\x32\x12.facemetry.v1.Role\x12\x11\n\tunaudited\x18\x03 \x01(\x08\"\xbf\x02\n\x05Grade\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12 \n\x04side\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Side\x12\x12\n\x05grade\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\x12\x15\n\x08value_mm\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x1b\n\x0euncertainty_mm\x18\x06 \x01(\x01H\x02\x88\x01\x01\x12\x13\n\x0brepetitions\x18\x07 \x01(\x05\x12\x14\n\x07\x62\x65st_mm\x18\x08 \x01(\x01H\x03\x88\x01\x01\x12\x0c\n\x04note\x18\t \x01(\t\x12\x12\n\noverridden\x18\n \x01(\x08\x12\x12\n\nfrom_depth\x18\x0b \x01(\x08\x42\x08\n\x06_gradeB\x0b\n\t_value_mmB\x11\n\x0f_uncertainty_mmB\n\n\x08_best_mm\"\x86\x02\n\nPrediction\x12\x0e\n\x06target\x18\x01 \x01(\t\x12 \n\x04task\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Task\x12 \n\x04side\x18\x03 \x01(\x0e\x32\x12.facemetry.v1.Side\x12\x12\n\x05value\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x42\n\rprobabilities\x18\x05 \x03(\x0b\x32+.facemetry.v1.Prediction.ProbabilitiesEntry\x12\x0c\n\x04note\x18\x06 \x01(\t\x1a\x34\n\x12ProbabilitiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_value\"C\n\x0cModelVersion\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\x12\x11\n\tsynthetic\x18\x03 \x01(\x08\"\x15\n\x05\x43hunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c*y\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n\nROLE_ADMIN\x10\x01\x12\x12\n\x0eROLE_CLINICIAN\x10\x02\x12\x0e\n\nROLE_RATER\x10\x03\x12\x15\n\x11ROLE_CAPTURE_NODE\x10\x04\x12\x10\n\x0cROLE_SERVICE\x10\x05*\xbd\x01\n\x04Task\x12\x14\n\x10TASK_UNSPECIFIED\x10\x00\x12\x1a\n\x16TASK_CLOSE_EYES_GENTLY\x10\x01\x12\x1a\n\x16TASK_CLOSE_EYES_FIRMLY\x10\x02\x12\x17\n\x13TASK_RAISE_EYEBROWS\x10\x03\x12\x0e\n\nTASK_FROWN\x10\x04\x12\x13\n\x0fTASK_PURSE_LIPS\x10\x05\x12\x13\n\x0fTASK_SHOW_TEETH\x10\x06\x12\x14\n\x10TASK_PUFF_CHEEKS\x10\x07*;\n\x04Side\x12\x14\n\x10SIDE_UNSPECIFIED\x10\x00\x12\x0e\n\nSIDE_RIGHT\x10\x01\x12\r\n\tSIDE_LEFT\x10\x02:B\n\x04rule\x12\x1e.google.protobuf.MethodOptions\x18\xb7\x8d\x03 \x01(\x0b\x32\x12.facemetry.v1.Ruleb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/common.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a google/protobuf/descriptor.proto\"J\n\x04Rule\x12\x0c\n\x04http\x18\x01 \x01(\t\x12!\n\x05roles\x18\x02 \x03(\x0e\x32\x12.facemetry.v1.Role\x12\x11\n\tunaudited\x18\x03 \x01(\x08\"\xca\x03\n\x05Grade\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12 \n\x04side\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Side\x12\x12\n\x05grade\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\x12\x15\n\x08value_mm\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x1b\n\x0euncertainty_mm\x18\x06 \x01(\x01H\x02\x88\x01\x01\x12\x13\n\x0brepetitions\x18\x07 \x01(\x05\x12\x14\n\x07\x62\x65st_mm\x18\x08 \x01(\x01H\x03\x88\x01\x01\x12\x0c\n\x04note\x18\t \x01(\t\x12\x12\n\noverridden\x18\n \x01(\x08\x12\x12\n\nfrom_depth\x18\x0b \x01(\x08\x12\x16\n\tgrade_low\x18\x0c \x01(\x05H\x04\x88\x01\x01\x12\x17\n\ngrade_high\x18\r \x01(\x05H\x05\x88\x01\x01\x12\x10\n\x08\x61t_least\x18\x0e \x01(\x08\x12\x10\n\x08\x66indings\x18\x0f \x03(\t\x12\x17\n\x0f\x62\x65st_repetition\x18\x10 \x01(\x05\x42\x08\n\x06_gradeB\x0b\n\t_value_mmB\x11\n\x0f_uncertainty_mmB\n\n\x08_best_mmB\x0c\n\n_grade_lowB\r\n\x0b_grade_high\"\x86\x02\n\nPrediction\x12\x0e\n\x06target\x18\x01 \x01(\t\x12 \n\x04task\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Task\x12 \n\x04side\x18\x03 \x01(\x0e\x32\x12.facemetry.v1.Side\x12\x12\n\x05value\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x42\n\rprobabilities\x18\x05 \x03(\x0b\x32+.facemetry.v1.Prediction.ProbabilitiesEntry\x12\x0c\n\x04note\x18\x06 \x01(\t\x1a\x34\n\x12ProbabilitiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x08\n\x06_value\"C\n\x0cModelVersion\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\x12\x11\n\tsynthetic\x18\x03 \x01(\x08\"\x15\n\x05\x43hunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c*y\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n\nROLE_ADMIN\x10\x01\x12\x12\n\x0eROLE_CLINICIAN\x10\x02\x12\x0e\n\nROLE_RATER\x10\x03\x12\x15\n\x11ROLE_CAPTURE_NODE\x10\x04\x12\x10\n\x0cROLE_SERVICE\x10\x05*\xbd\x01\n\x04Task\x12\x14\n\x10TASK_UNSPECIFIED\x10\x00\x12\x1a\n\x16TASK_CLOSE_EYES_GENTLY\x10\x01\x12\x1a\n\x16TASK_CLOSE_EYES_FIRMLY\x10\x02\x12\x17\n\x13TASK_RAISE_EYEBROWS\x10\x03\x12\x0e\n\nTASK_FROWN\x10\x04\x12\x13\n\x0fTASK_PURSE_LIPS\x10\x05\x12\x13\n\x0fTASK_SHOW_TEETH\x10\x06\x12\x14\n\x10TASK_PUFF_CHEEKS\x10\x07*;\n\x04Side\x12\x14\n\x10SIDE_UNSPECIFIED\x10\x00\x12\x0e\n\nSIDE_RIGHT\x10\x01\x12\r\n\tSIDE_LEFT\x10\x02:B\n\x04rule\x12\x1e.google.protobuf.MethodOptions\x18\xb7\x8d\x03 \x01(\x0b\x32\x12.facemetry.v1.Ruleb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,22 +34,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PREDICTION_PROBABILITIESENTRY']._loaded_options = None
   _globals['_PREDICTION_PROBABILITIESENTRY']._serialized_options = b'8\001'
-  _globals['_ROLE']._serialized_start=832
-  _globals['_ROLE']._serialized_end=953
-  _globals['_TASK']._serialized_start=956
-  _globals['_TASK']._serialized_end=1145
-  _globals['_SIDE']._serialized_start=1147
-  _globals['_SIDE']._serialized_end=1206
+  _globals['_ROLE']._serialized_start=971
+  _globals['_ROLE']._serialized_end=1092
+  _globals['_TASK']._serialized_start=1095
+  _globals['_TASK']._serialized_end=1284
+  _globals['_SIDE']._serialized_start=1286
+  _globals['_SIDE']._serialized_end=1345
   _globals['_RULE']._serialized_start=77
   _globals['_RULE']._serialized_end=151
   _globals['_GRADE']._serialized_start=154
-  _globals['_GRADE']._serialized_end=473
-  _globals['_PREDICTION']._serialized_start=476
-  _globals['_PREDICTION']._serialized_end=738
-  _globals['_PREDICTION_PROBABILITIESENTRY']._serialized_start=676
-  _globals['_PREDICTION_PROBABILITIESENTRY']._serialized_end=728
-  _globals['_MODELVERSION']._serialized_start=740
-  _globals['_MODELVERSION']._serialized_end=807
-  _globals['_CHUNK']._serialized_start=809
-  _globals['_CHUNK']._serialized_end=830
+  _globals['_GRADE']._serialized_end=612
+  _globals['_PREDICTION']._serialized_start=615
+  _globals['_PREDICTION']._serialized_end=877
+  _globals['_PREDICTION_PROBABILITIESENTRY']._serialized_start=815
+  _globals['_PREDICTION_PROBABILITIESENTRY']._serialized_end=867
+  _globals['_MODELVERSION']._serialized_start=879
+  _globals['_MODELVERSION']._serialized_end=946
+  _globals['_CHUNK']._serialized_start=948
+  _globals['_CHUNK']._serialized_end=969
 # @@protoc_insertion_point(module_scope)

@@ -64,7 +64,7 @@ class Rule(_message.Message):
     def __init__(self, http: _Optional[str] = ..., roles: _Optional[_Iterable[_Union[Role, str]]] = ..., unaudited: _Optional[bool] = ...) -> None: ...
 
 class Grade(_message.Message):
-    __slots__ = ("task", "side", "grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note", "overridden", "from_depth")
+    __slots__ = ("task", "side", "grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note", "overridden", "from_depth", "grade_low", "grade_high", "at_least", "findings", "best_repetition")
     TASK_FIELD_NUMBER: _ClassVar[int]
     SIDE_FIELD_NUMBER: _ClassVar[int]
     GRADE_FIELD_NUMBER: _ClassVar[int]
@@ -76,6 +76,11 @@ class Grade(_message.Message):
     NOTE_FIELD_NUMBER: _ClassVar[int]
     OVERRIDDEN_FIELD_NUMBER: _ClassVar[int]
     FROM_DEPTH_FIELD_NUMBER: _ClassVar[int]
+    GRADE_LOW_FIELD_NUMBER: _ClassVar[int]
+    GRADE_HIGH_FIELD_NUMBER: _ClassVar[int]
+    AT_LEAST_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    BEST_REPETITION_FIELD_NUMBER: _ClassVar[int]
     task: Task
     side: Side
     grade: int
@@ -87,7 +92,12 @@ class Grade(_message.Message):
     note: str
     overridden: bool
     from_depth: bool
-    def __init__(self, task: _Optional[_Union[Task, str]] = ..., side: _Optional[_Union[Side, str]] = ..., grade: _Optional[int] = ..., provisional: _Optional[bool] = ..., value_mm: _Optional[float] = ..., uncertainty_mm: _Optional[float] = ..., repetitions: _Optional[int] = ..., best_mm: _Optional[float] = ..., note: _Optional[str] = ..., overridden: _Optional[bool] = ..., from_depth: _Optional[bool] = ...) -> None: ...
+    grade_low: int
+    grade_high: int
+    at_least: bool
+    findings: _containers.RepeatedScalarFieldContainer[str]
+    best_repetition: int
+    def __init__(self, task: _Optional[_Union[Task, str]] = ..., side: _Optional[_Union[Side, str]] = ..., grade: _Optional[int] = ..., provisional: _Optional[bool] = ..., value_mm: _Optional[float] = ..., uncertainty_mm: _Optional[float] = ..., repetitions: _Optional[int] = ..., best_mm: _Optional[float] = ..., note: _Optional[str] = ..., overridden: _Optional[bool] = ..., from_depth: _Optional[bool] = ..., grade_low: _Optional[int] = ..., grade_high: _Optional[int] = ..., at_least: _Optional[bool] = ..., findings: _Optional[_Iterable[str]] = ..., best_repetition: _Optional[int] = ...) -> None: ...
 
 class Prediction(_message.Message):
     __slots__ = ("target", "task", "side", "value", "probabilities", "note")

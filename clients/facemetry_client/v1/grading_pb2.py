@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from facemetry_client.v1 import common_pb2 as facemetry_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66\x61\x63\x65metry/v1/grading.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\"L\n\x0cLandmarkPair\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12\x0c\n\x04rest\x18\x02 \x03(\x01\x12\x0c\n\x04peak\x18\x03 \x03(\x01\"\xde\x01\n\tLandmarks\x12,\n\x06scheme\x18\x01 \x01(\x0e\x32\x1c.facemetry.v1.LandmarkScheme\x12 \n\x04unit\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Unit\x12,\n\nhandedness\x18\x03 \x01(\x0e\x32\x18.facemetry.v1.Handedness\x12/\n\x0brepetitions\x18\x04 \x03(\x0b\x32\x1a.facemetry.v1.LandmarkPair\x12\x15\n\x08\x65rror_mm\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\x0b\n\t_error_mm\"m\n\x08\x46\x65\x61tures\x12\x32\n\x06values\x18\x01 \x03(\x0b\x32\".facemetry.v1.Features.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x82\x02\n\x10GradeFaceRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12,\n\tlandmarks\x18\x02 \x01(\x0b\x32\x17.facemetry.v1.LandmarksH\x00\x12*\n\x08\x66\x65\x61tures\x18\x03 \x01(\x0b\x32\x16.facemetry.v1.FeaturesH\x00\x12\x1e\n\x11pupil_distance_mm\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tage_years\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x13\n\x06\x66\x65male\x18\x06 \x01(\x08H\x03\x88\x01\x01\x42\x06\n\x04\x66\x61\x63\x65\x42\x14\n\x12_pupil_distance_mmB\x0c\n\n_age_yearsB\t\n\x07_female\"\xc1\x01\n\x11GradeFaceResponse\x12#\n\x06grades\x18\x01 \x03(\x0b\x32\x13.facemetry.v1.Grade\x12-\n\x0bpredictions\x18\x02 \x03(\x0b\x32\x18.facemetry.v1.Prediction\x12\x18\n\x10software_version\x18\x03 \x01(\t\x12*\n\x06models\x18\x04 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion\x12\x12\n\ndisclaimer\x18\x05 \x01(\t*\x90\x01\n\x0eLandmarkScheme\x12\x1f\n\x1bLANDMARK_SCHEME_UNSPECIFIED\x10\x00\x12\x1b\n\x17LANDMARK_SCHEME_IBUG_68\x10\x01\x12\x1d\n\x19LANDMARK_SCHEME_THESIS_68\x10\x02\x12!\n\x1dLANDMARK_SCHEME_MEDIAPIPE_478\x10\x03*A\n\x04Unit\x12\x14\n\x10UNIT_UNSPECIFIED\x10\x00\x12\x13\n\x0fUNIT_MILLIMETRE\x10\x01\x12\x0e\n\nUNIT_PIXEL\x10\x02*\\\n\nHandedness\x12\x1a\n\x16HANDEDNESS_UNSPECIFIED\x10\x00\x12\x19\n\x15HANDEDNESS_UNMIRRORED\x10\x01\x12\x17\n\x13HANDEDNESS_MIRRORED\x10\x02\x32{\n\x0eGradingService\x12i\n\tGradeFace\x12\x1e.facemetry.v1.GradeFaceRequest\x1a\x1f.facemetry.v1.GradeFaceResponse\"\x1b\xba\xeb\x18\x17\n\x0fPOST /v1/grades\x12\x02\x02\x05\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66\x61\x63\x65metry/v1/grading.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\"L\n\x0cLandmarkPair\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12\x0c\n\x04rest\x18\x02 \x03(\x01\x12\x0c\n\x04peak\x18\x03 \x03(\x01\"\xde\x01\n\tLandmarks\x12,\n\x06scheme\x18\x01 \x01(\x0e\x32\x1c.facemetry.v1.LandmarkScheme\x12 \n\x04unit\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Unit\x12,\n\nhandedness\x18\x03 \x01(\x0e\x32\x18.facemetry.v1.Handedness\x12/\n\x0brepetitions\x18\x04 \x03(\x0b\x32\x1a.facemetry.v1.LandmarkPair\x12\x15\n\x08\x65rror_mm\x18\x05 \x01(\x01H\x00\x88\x01\x01\x42\x0b\n\t_error_mm\"m\n\x08\x46\x65\x61tures\x12\x32\n\x06values\x18\x01 \x03(\x0b\x32\".facemetry.v1.Features.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x82\x02\n\x10GradeFaceRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12,\n\tlandmarks\x18\x02 \x01(\x0b\x32\x17.facemetry.v1.LandmarksH\x00\x12*\n\x08\x66\x65\x61tures\x18\x03 \x01(\x0b\x32\x16.facemetry.v1.FeaturesH\x00\x12\x1e\n\x11pupil_distance_mm\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\tage_years\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x13\n\x06\x66\x65male\x18\x06 \x01(\x08H\x03\x88\x01\x01\x42\x06\n\x04\x66\x61\x63\x65\x42\x14\n\x12_pupil_distance_mmB\x0c\n\n_age_yearsB\t\n\x07_female\"\xf4\x01\n\x11GradeFaceResponse\x12#\n\x06grades\x18\x01 \x03(\x0b\x32\x13.facemetry.v1.Grade\x12-\n\x0bpredictions\x18\x02 \x03(\x0b\x32\x18.facemetry.v1.Prediction\x12\x18\n\x10software_version\x18\x03 \x01(\t\x12*\n\x06models\x18\x04 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion\x12\x12\n\ndisclaimer\x18\x05 \x01(\t\x12\x19\n\x11measuring_version\x18\x06 \x01(\x05\x12\x16\n\x0eunused_bundles\x18\x07 \x03(\t*\x90\x01\n\x0eLandmarkScheme\x12\x1f\n\x1bLANDMARK_SCHEME_UNSPECIFIED\x10\x00\x12\x1b\n\x17LANDMARK_SCHEME_IBUG_68\x10\x01\x12\x1d\n\x19LANDMARK_SCHEME_THESIS_68\x10\x02\x12!\n\x1dLANDMARK_SCHEME_MEDIAPIPE_478\x10\x03*A\n\x04Unit\x12\x14\n\x10UNIT_UNSPECIFIED\x10\x00\x12\x13\n\x0fUNIT_MILLIMETRE\x10\x01\x12\x0e\n\nUNIT_PIXEL\x10\x02*\\\n\nHandedness\x12\x1a\n\x16HANDEDNESS_UNSPECIFIED\x10\x00\x12\x19\n\x15HANDEDNESS_UNMIRRORED\x10\x01\x12\x17\n\x13HANDEDNESS_MIRRORED\x10\x02\x32{\n\x0eGradingService\x12i\n\tGradeFace\x12\x1e.facemetry.v1.GradeFaceRequest\x1a\x1f.facemetry.v1.GradeFaceResponse\"\x1b\xba\xeb\x18\x17\n\x0fPOST /v1/grades\x12\x02\x02\x05\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,12 +36,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FEATURES_VALUESENTRY']._serialized_options = b'8\001'
   _globals['_GRADINGSERVICE'].methods_by_name['GradeFace']._loaded_options = None
   _globals['_GRADINGSERVICE'].methods_by_name['GradeFace']._serialized_options = b'\272\353\030\027\n\017POST /v1/grades\022\002\002\005\030\001'
-  _globals['_LANDMARKSCHEME']._serialized_start=943
-  _globals['_LANDMARKSCHEME']._serialized_end=1087
-  _globals['_UNIT']._serialized_start=1089
-  _globals['_UNIT']._serialized_end=1154
-  _globals['_HANDEDNESS']._serialized_start=1156
-  _globals['_HANDEDNESS']._serialized_end=1248
+  _globals['_LANDMARKSCHEME']._serialized_start=994
+  _globals['_LANDMARKSCHEME']._serialized_end=1138
+  _globals['_UNIT']._serialized_start=1140
+  _globals['_UNIT']._serialized_end=1205
+  _globals['_HANDEDNESS']._serialized_start=1207
+  _globals['_HANDEDNESS']._serialized_end=1299
   _globals['_LANDMARKPAIR']._serialized_start=71
   _globals['_LANDMARKPAIR']._serialized_end=147
   _globals['_LANDMARKS']._serialized_start=150
@@ -53,7 +53,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GRADEFACEREQUEST']._serialized_start=486
   _globals['_GRADEFACEREQUEST']._serialized_end=744
   _globals['_GRADEFACERESPONSE']._serialized_start=747
-  _globals['_GRADEFACERESPONSE']._serialized_end=940
-  _globals['_GRADINGSERVICE']._serialized_start=1250
-  _globals['_GRADINGSERVICE']._serialized_end=1373
+  _globals['_GRADEFACERESPONSE']._serialized_end=991
+  _globals['_GRADINGSERVICE']._serialized_start=1301
+  _globals['_GRADINGSERVICE']._serialized_end=1424
 # @@protoc_insertion_point(module_scope)

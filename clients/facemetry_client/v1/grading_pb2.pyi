@@ -91,15 +91,19 @@ class GradeFaceRequest(_message.Message):
     def __init__(self, study_id: _Optional[str] = ..., landmarks: _Optional[_Union[Landmarks, _Mapping]] = ..., features: _Optional[_Union[Features, _Mapping]] = ..., pupil_distance_mm: _Optional[float] = ..., age_years: _Optional[float] = ..., female: _Optional[bool] = ...) -> None: ...
 
 class GradeFaceResponse(_message.Message):
-    __slots__ = ("grades", "predictions", "software_version", "models", "disclaimer")
+    __slots__ = ("grades", "predictions", "software_version", "models", "disclaimer", "measuring_version", "unused_bundles")
     GRADES_FIELD_NUMBER: _ClassVar[int]
     PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
     SOFTWARE_VERSION_FIELD_NUMBER: _ClassVar[int]
     MODELS_FIELD_NUMBER: _ClassVar[int]
     DISCLAIMER_FIELD_NUMBER: _ClassVar[int]
+    MEASURING_VERSION_FIELD_NUMBER: _ClassVar[int]
+    UNUSED_BUNDLES_FIELD_NUMBER: _ClassVar[int]
     grades: _containers.RepeatedCompositeFieldContainer[_common_pb2.Grade]
     predictions: _containers.RepeatedCompositeFieldContainer[_common_pb2.Prediction]
     software_version: str
     models: _containers.RepeatedCompositeFieldContainer[_common_pb2.ModelVersion]
     disclaimer: str
-    def __init__(self, grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_common_pb2.Prediction, _Mapping]]] = ..., software_version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[_common_pb2.ModelVersion, _Mapping]]] = ..., disclaimer: _Optional[str] = ...) -> None: ...
+    measuring_version: int
+    unused_bundles: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_common_pb2.Prediction, _Mapping]]] = ..., software_version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[_common_pb2.ModelVersion, _Mapping]]] = ..., disclaimer: _Optional[str] = ..., measuring_version: _Optional[int] = ..., unused_bundles: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -26,7 +26,7 @@ from facemetry_client.v1 import common_pb2 as facemetry_dot_v1_dot_common__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/models.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbe\x01\n\x05Model\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08study_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12%\n\x04kind\x18\x04 \x01(\x0e\x32\x17.facemetry.v1.ModelKind\x12\x0e\n\x06sha256\x18\x05 \x01(\t\x12\x11\n\tsynthetic\x18\x06 \x01(\x08\x12\x0e\n\x06\x61\x63tive\x18\x07 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Z\n\x14RegisterModelRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x62undle\x18\x03 \x01(\x0c\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"L\n\x11ListModelsRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"R\n\x12ListModelsResponse\x12#\n\x06models\x18\x01 \x03(\x0b\x32\x13.facemetry.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x14\x41\x63tivateModelRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"<\n\x14RollBackModelRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t*r\n\tModelKind\x12\x1a\n\x16MODEL_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12MODEL_KIND_GRADERS\x10\x01\x12\x14\n\x10MODEL_KIND_NORMS\x10\x02\x12\x1b\n\x17MODEL_KIND_ACTION_UNITS\x10\x03\x32\xd9\x03\n\x0cModelService\x12_\n\rRegisterModel\x12\".facemetry.v1.RegisterModelRequest\x1a\x13.facemetry.v1.Model\"\x15\xba\xeb\x18\x11\n\x0fPOST /v1/models\x12~\n\nListModels\x12\x1f.facemetry.v1.ListModelsRequest\x1a .facemetry.v1.ListModelsResponse\"-\xba\xeb\x18)\n!GET /v1/studies/{study_id}/models\x12\x02\x02\x05\x18\x01\x12s\n\rActivateModel\x12\".facemetry.v1.ActivateModelRequest\x1a\x13.facemetry.v1.Model\")\xba\xeb\x18%\n#POST /v1/models/{model_id}:activate\x12s\n\rRollBackModel\x12\".facemetry.v1.RollBackModelRequest\x1a\x13.facemetry.v1.Model\")\xba\xeb\x18%\n#POST /v1/models/{model_id}:rollBackb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66\x61\x63\x65metry/v1/models.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe7\x01\n\x05Model\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08study_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12%\n\x04kind\x18\x04 \x01(\x0e\x32\x17.facemetry.v1.ModelKind\x12\x0e\n\x06sha256\x18\x05 \x01(\t\x12\x11\n\tsynthetic\x18\x06 \x01(\x08\x12\x0e\n\x06\x61\x63tive\x18\x07 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x19\n\x11measuring_version\x18\t \x01(\x05\x12\x0c\n\x04note\x18\n \x01(\t\"Z\n\x14RegisterModelRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x62undle\x18\x03 \x01(\x0c\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"L\n\x11ListModelsRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"R\n\x12ListModelsResponse\x12#\n\x06models\x18\x01 \x03(\x0b\x32\x13.facemetry.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x14\x41\x63tivateModelRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"<\n\x14RollBackModelRequest\x12\x10\n\x08model_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t*r\n\tModelKind\x12\x1a\n\x16MODEL_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12MODEL_KIND_GRADERS\x10\x01\x12\x14\n\x10MODEL_KIND_NORMS\x10\x02\x12\x1b\n\x17MODEL_KIND_ACTION_UNITS\x10\x03\x32\xd9\x03\n\x0cModelService\x12_\n\rRegisterModel\x12\".facemetry.v1.RegisterModelRequest\x1a\x13.facemetry.v1.Model\"\x15\xba\xeb\x18\x11\n\x0fPOST /v1/models\x12~\n\nListModels\x12\x1f.facemetry.v1.ListModelsRequest\x1a .facemetry.v1.ListModelsResponse\"-\xba\xeb\x18)\n!GET /v1/studies/{study_id}/models\x12\x02\x02\x05\x18\x01\x12s\n\rActivateModel\x12\".facemetry.v1.ActivateModelRequest\x1a\x13.facemetry.v1.Model\")\xba\xeb\x18%\n#POST /v1/models/{model_id}:activate\x12s\n\rRollBackModel\x12\".facemetry.v1.RollBackModelRequest\x1a\x13.facemetry.v1.Model\")\xba\xeb\x18%\n#POST /v1/models/{model_id}:rollBackb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,20 +41,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MODELSERVICE'].methods_by_name['ActivateModel']._serialized_options = b'\272\353\030%\n#POST /v1/models/{model_id}:activate'
   _globals['_MODELSERVICE'].methods_by_name['RollBackModel']._loaded_options = None
   _globals['_MODELSERVICE'].methods_by_name['RollBackModel']._serialized_options = b'\272\353\030%\n#POST /v1/models/{model_id}:rollBack'
-  _globals['_MODELKIND']._serialized_start=674
-  _globals['_MODELKIND']._serialized_end=788
+  _globals['_MODELKIND']._serialized_start=715
+  _globals['_MODELKIND']._serialized_end=829
   _globals['_MODEL']._serialized_start=104
-  _globals['_MODEL']._serialized_end=294
-  _globals['_REGISTERMODELREQUEST']._serialized_start=296
-  _globals['_REGISTERMODELREQUEST']._serialized_end=386
-  _globals['_LISTMODELSREQUEST']._serialized_start=388
-  _globals['_LISTMODELSREQUEST']._serialized_end=464
-  _globals['_LISTMODELSRESPONSE']._serialized_start=466
-  _globals['_LISTMODELSRESPONSE']._serialized_end=548
-  _globals['_ACTIVATEMODELREQUEST']._serialized_start=550
-  _globals['_ACTIVATEMODELREQUEST']._serialized_end=610
-  _globals['_ROLLBACKMODELREQUEST']._serialized_start=612
-  _globals['_ROLLBACKMODELREQUEST']._serialized_end=672
-  _globals['_MODELSERVICE']._serialized_start=791
-  _globals['_MODELSERVICE']._serialized_end=1264
+  _globals['_MODEL']._serialized_end=335
+  _globals['_REGISTERMODELREQUEST']._serialized_start=337
+  _globals['_REGISTERMODELREQUEST']._serialized_end=427
+  _globals['_LISTMODELSREQUEST']._serialized_start=429
+  _globals['_LISTMODELSREQUEST']._serialized_end=505
+  _globals['_LISTMODELSRESPONSE']._serialized_start=507
+  _globals['_LISTMODELSRESPONSE']._serialized_end=589
+  _globals['_ACTIVATEMODELREQUEST']._serialized_start=591
+  _globals['_ACTIVATEMODELREQUEST']._serialized_end=651
+  _globals['_ROLLBACKMODELREQUEST']._serialized_start=653
+  _globals['_ROLLBACKMODELREQUEST']._serialized_end=713
+  _globals['_MODELSERVICE']._serialized_start=832
+  _globals['_MODELSERVICE']._serialized_end=1305
 # @@protoc_insertion_point(module_scope)

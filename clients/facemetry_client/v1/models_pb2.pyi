@@ -23,7 +23,7 @@ MODEL_KIND_NORMS: ModelKind
 MODEL_KIND_ACTION_UNITS: ModelKind
 
 class Model(_message.Message):
-    __slots__ = ("id", "study_id", "name", "kind", "sha256", "synthetic", "active", "create_time")
+    __slots__ = ("id", "study_id", "name", "kind", "sha256", "synthetic", "active", "create_time", "measuring_version", "note")
     ID_FIELD_NUMBER: _ClassVar[int]
     STUDY_ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -32,6 +32,8 @@ class Model(_message.Message):
     SYNTHETIC_FIELD_NUMBER: _ClassVar[int]
     ACTIVE_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    MEASURING_VERSION_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     id: str
     study_id: str
     name: str
@@ -40,7 +42,9 @@ class Model(_message.Message):
     synthetic: bool
     active: bool
     create_time: _timestamp_pb2.Timestamp
-    def __init__(self, id: _Optional[str] = ..., study_id: _Optional[str] = ..., name: _Optional[str] = ..., kind: _Optional[_Union[ModelKind, str]] = ..., sha256: _Optional[str] = ..., synthetic: _Optional[bool] = ..., active: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    measuring_version: int
+    note: str
+    def __init__(self, id: _Optional[str] = ..., study_id: _Optional[str] = ..., name: _Optional[str] = ..., kind: _Optional[_Union[ModelKind, str]] = ..., sha256: _Optional[str] = ..., synthetic: _Optional[bool] = ..., active: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., measuring_version: _Optional[int] = ..., note: _Optional[str] = ...) -> None: ...
 
 class RegisterModelRequest(_message.Message):
     __slots__ = ("study_id", "name", "bundle", "request_id")

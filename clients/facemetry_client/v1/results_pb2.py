@@ -26,7 +26,7 @@ from facemetry_client.v1 import common_pb2 as facemetry_dot_v1_dot_common__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66\x61\x63\x65metry/v1/results.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc6\x04\n\x06Result\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12*\n\x06status\x18\x03 \x01(\x0e\x32\x1a.facemetry.v1.ResultStatus\x12\x16\n\x0eparticipant_id\x18\x04 \x01(\t\x12\x10\n\x08visit_id\x18\x05 \x01(\t\x12\x18\n\x10software_version\x18\x06 \x01(\t\x12*\n\x06models\x18\x07 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion\x12#\n\x06grades\x18\x08 \x03(\x0b\x32\x13.facemetry.v1.Grade\x12-\n\x0bpredictions\x18\t \x03(\x0b\x32\x18.facemetry.v1.Prediction\x12\r\n\x05sides\x18\n \x01(\t\x12\x14\n\x0cscale_source\x18\x0b \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x0c \x03(\t\x12\r\n\x05\x66iles\x18\r \x03(\t\x12\x0e\n\x06\x61uthor\x18\x0e \x01(\t\x12\x0e\n\x06reason\x18\x0f \x01(\t\x12/\n\x0b\x63reate_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ndisclaimer\x18\x11 \x01(\t\x12.\n\x0b\x63orrections\x18\x12 \x01(\x0b\x32\x19.facemetry.v1.Corrections\x12\x1a\n\x12\x61utomatic_revision\x18\x13 \x01(\x05\x12-\n\x10\x61utomatic_grades\x18\x14 \x03(\x0b\x32\x13.facemetry.v1.Grade\"\xa8\x05\n\x0b\x43orrections\x12-\n\x05\x65\x64its\x18\x01 \x03(\x0b\x32\x1e.facemetry.v1.Corrections.Edit\x12\x35\n\toverrides\x18\x02 \x03(\x0b\x32\".facemetry.v1.Corrections.Override\x1a?\n\x04Move\x12\x0c\n\x04peak\x18\x01 \x01(\x08\x12\r\n\x05point\x18\x02 \x01(\x05\x12\x0c\n\x04x_mm\x18\x03 \x01(\x01\x12\x0c\n\x04y_mm\x18\x04 \x01(\x01\x1a\xc0\x02\n\x04\x45\x64it\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12\x12\n\nrepetition\x18\x02 \x01(\x05\x12\x0f\n\x07\x64iscard\x18\x03 \x01(\x08\x12#\n\x07relabel\x18\x04 \x01(\x0e\x32\x12.facemetry.v1.Task\x12\x12\n\x05\x63ue_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rest_s\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x13\n\x06peak_s\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12-\n\x05moves\x18\x08 \x03(\x0b\x32\x1e.facemetry.v1.Corrections.Move\x12\x0e\n\x06\x61uthor\x18\t \x01(\t\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x08\n\x06_cue_sB\t\n\x07_rest_sB\t\n\x07_peak_s\x1a\xae\x01\n\x08Override\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12 \n\x04side\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Side\x12\r\n\x05grade\x18\x03 \x01(\x05\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x05 \x01(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"<\n\x10GetResultRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"S\n\x12ListResultsRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"U\n\x13ListResultsResponse\x12%\n\x07results\x18\x01 \x03(\x0b\x32\x14.facemetry.v1.Result\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x19\x44ownloadResultFileRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\"Q\n\x11SignResultRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"d\n\x14RetractResultRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\xb1\x01\n\x06\x43hange\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08study_id\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12*\n\x06status\x18\x04 \x01(\x0e\x32\x1a.facemetry.v1.ResultStatus\x12\x0e\n\x06\x65rased\x18\x05 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"G\n\x12ListChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\x12\x11\n\tpage_size\x18\x03 \x01(\x05\"L\n\x13ListChangesResponse\x12%\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x14.facemetry.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"=\n\x11\x45xportFhirRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"S\n\x13\x45xportRedcapRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x12\n\ndictionary\x18\x02 \x01(\x08\x12\x16\n\x0ewithout_events\x18\x03 \x01(\x08*\xa4\x01\n\x0cResultStatus\x12\x1d\n\x19RESULT_STATUS_UNSPECIFIED\x10\x00\x12\x1d\n\x19RESULT_STATUS_PRELIMINARY\x10\x01\x12\x17\n\x13RESULT_STATUS_FINAL\x10\x02\x12\x19\n\x15RESULT_STATUS_AMENDED\x10\x03\x12\"\n\x1eRESULT_STATUS_ENTERED_IN_ERROR\x10\x04\x32\xb0\x08\n\rResultService\x12y\n\tGetResult\x12\x1e.facemetry.v1.GetResultRequest\x1a\x14.facemetry.v1.Result\"6\xba\xeb\x18\x32\n,GET /v1/examinations/{examination_id}/result\x12\x02\x02\x05\x12\x8b\x01\n\x0bListResults\x12 .facemetry.v1.ListResultsRequest\x1a!.facemetry.v1.ListResultsResponse\"7\xba\xeb\x18\x33\n-GET /v1/examinations/{examination_id}/results\x12\x02\x02\x05\x12\x99\x01\n\x12\x44ownloadResultFile\x12\'.facemetry.v1.DownloadResultFileRequest\x1a\x13.facemetry.v1.Chunk\"C\xba\xeb\x18?\n9GET /v1/examinations/{examination_id}/result/files/{name}\x12\x02\x02\x05\x30\x01\x12\x80\x01\n\nSignResult\x12\x1f.facemetry.v1.SignResultRequest\x1a\x14.facemetry.v1.Result\";\xba\xeb\x18\x37\n2POST /v1/examinations/{examination_id}/result:sign\x12\x01\x02\x12\x89\x01\n\rRetractResult\x12\".facemetry.v1.RetractResultRequest\x1a\x14.facemetry.v1.Result\">\xba\xeb\x18:\n5POST /v1/examinations/{examination_id}/result:retract\x12\x01\x02\x12o\n\x0bListChanges\x12 .facemetry.v1.ListChangesRequest\x1a!.facemetry.v1.ListChangesResponse\"\x1b\xba\xeb\x18\x17\n\x0fGET /v1/changes\x12\x02\x02\x05\x18\x01\x12\x7f\n\nExportFhir\x12\x1f.facemetry.v1.ExportFhirRequest\x1a\x13.facemetry.v1.Chunk\"9\xba\xeb\x18\x35\n/GET /v1/examinations/{examination_id}/fhir.json\x12\x02\x02\x05\x30\x01\x12y\n\x0c\x45xportRedcap\x12!.facemetry.v1.ExportRedcapRequest\x1a\x13.facemetry.v1.Chunk\"/\xba\xeb\x18+\n%GET /v1/studies/{study_id}/redcap.csv\x12\x02\x02\x05\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66\x61\x63\x65metry/v1/results.proto\x12\x0c\x66\x61\x63\x65metry.v1\x1a\x19\x66\x61\x63\x65metry/v1/common.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf9\x04\n\x06Result\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12*\n\x06status\x18\x03 \x01(\x0e\x32\x1a.facemetry.v1.ResultStatus\x12\x16\n\x0eparticipant_id\x18\x04 \x01(\t\x12\x10\n\x08visit_id\x18\x05 \x01(\t\x12\x18\n\x10software_version\x18\x06 \x01(\t\x12*\n\x06models\x18\x07 \x03(\x0b\x32\x1a.facemetry.v1.ModelVersion\x12#\n\x06grades\x18\x08 \x03(\x0b\x32\x13.facemetry.v1.Grade\x12-\n\x0bpredictions\x18\t \x03(\x0b\x32\x18.facemetry.v1.Prediction\x12\r\n\x05sides\x18\n \x01(\t\x12\x14\n\x0cscale_source\x18\x0b \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x0c \x03(\t\x12\r\n\x05\x66iles\x18\r \x03(\t\x12\x0e\n\x06\x61uthor\x18\x0e \x01(\t\x12\x0e\n\x06reason\x18\x0f \x01(\t\x12/\n\x0b\x63reate_time\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ndisclaimer\x18\x11 \x01(\t\x12.\n\x0b\x63orrections\x18\x12 \x01(\x0b\x32\x19.facemetry.v1.Corrections\x12\x1a\n\x12\x61utomatic_revision\x18\x13 \x01(\x05\x12-\n\x10\x61utomatic_grades\x18\x14 \x03(\x0b\x32\x13.facemetry.v1.Grade\x12\x19\n\x11measuring_version\x18\x15 \x01(\x05\x12\x16\n\x0eunused_bundles\x18\x16 \x03(\t\"\xa8\x05\n\x0b\x43orrections\x12-\n\x05\x65\x64its\x18\x01 \x03(\x0b\x32\x1e.facemetry.v1.Corrections.Edit\x12\x35\n\toverrides\x18\x02 \x03(\x0b\x32\".facemetry.v1.Corrections.Override\x1a?\n\x04Move\x12\x0c\n\x04peak\x18\x01 \x01(\x08\x12\r\n\x05point\x18\x02 \x01(\x05\x12\x0c\n\x04x_mm\x18\x03 \x01(\x01\x12\x0c\n\x04y_mm\x18\x04 \x01(\x01\x1a\xc0\x02\n\x04\x45\x64it\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12\x12\n\nrepetition\x18\x02 \x01(\x05\x12\x0f\n\x07\x64iscard\x18\x03 \x01(\x08\x12#\n\x07relabel\x18\x04 \x01(\x0e\x32\x12.facemetry.v1.Task\x12\x12\n\x05\x63ue_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rest_s\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x13\n\x06peak_s\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12-\n\x05moves\x18\x08 \x03(\x0b\x32\x1e.facemetry.v1.Corrections.Move\x12\x0e\n\x06\x61uthor\x18\t \x01(\t\x12/\n\x0b\x63reate_time\x18\n \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x08\n\x06_cue_sB\t\n\x07_rest_sB\t\n\x07_peak_s\x1a\xae\x01\n\x08Override\x12 \n\x04task\x18\x01 \x01(\x0e\x32\x12.facemetry.v1.Task\x12 \n\x04side\x18\x02 \x01(\x0e\x32\x12.facemetry.v1.Side\x12\r\n\x05grade\x18\x03 \x01(\x05\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x05 \x01(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"<\n\x10GetResultRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"S\n\x12ListResultsRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"U\n\x13ListResultsResponse\x12%\n\x07results\x18\x01 \x03(\x0b\x32\x14.facemetry.v1.Result\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x19\x44ownloadResultFileRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\"Q\n\x11SignResultRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"d\n\x14RetractResultRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\xb1\x01\n\x06\x43hange\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08study_id\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12*\n\x06status\x18\x04 \x01(\x0e\x32\x1a.facemetry.v1.ResultStatus\x12\x0e\n\x06\x65rased\x18\x05 \x01(\x08\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"G\n\x12ListChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\x12\x11\n\tpage_size\x18\x03 \x01(\x05\"L\n\x13ListChangesResponse\x12%\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x14.facemetry.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"=\n\x11\x45xportFhirRequest\x12\x16\n\x0e\x65xamination_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"S\n\x13\x45xportRedcapRequest\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x12\n\ndictionary\x18\x02 \x01(\x08\x12\x16\n\x0ewithout_events\x18\x03 \x01(\x08*\xa4\x01\n\x0cResultStatus\x12\x1d\n\x19RESULT_STATUS_UNSPECIFIED\x10\x00\x12\x1d\n\x19RESULT_STATUS_PRELIMINARY\x10\x01\x12\x17\n\x13RESULT_STATUS_FINAL\x10\x02\x12\x19\n\x15RESULT_STATUS_AMENDED\x10\x03\x12\"\n\x1eRESULT_STATUS_ENTERED_IN_ERROR\x10\x04\x32\xb0\x08\n\rResultService\x12y\n\tGetResult\x12\x1e.facemetry.v1.GetResultRequest\x1a\x14.facemetry.v1.Result\"6\xba\xeb\x18\x32\n,GET /v1/examinations/{examination_id}/result\x12\x02\x02\x05\x12\x8b\x01\n\x0bListResults\x12 .facemetry.v1.ListResultsRequest\x1a!.facemetry.v1.ListResultsResponse\"7\xba\xeb\x18\x33\n-GET /v1/examinations/{examination_id}/results\x12\x02\x02\x05\x12\x99\x01\n\x12\x44ownloadResultFile\x12\'.facemetry.v1.DownloadResultFileRequest\x1a\x13.facemetry.v1.Chunk\"C\xba\xeb\x18?\n9GET /v1/examinations/{examination_id}/result/files/{name}\x12\x02\x02\x05\x30\x01\x12\x80\x01\n\nSignResult\x12\x1f.facemetry.v1.SignResultRequest\x1a\x14.facemetry.v1.Result\";\xba\xeb\x18\x37\n2POST /v1/examinations/{examination_id}/result:sign\x12\x01\x02\x12\x89\x01\n\rRetractResult\x12\".facemetry.v1.RetractResultRequest\x1a\x14.facemetry.v1.Result\">\xba\xeb\x18:\n5POST /v1/examinations/{examination_id}/result:retract\x12\x01\x02\x12o\n\x0bListChanges\x12 .facemetry.v1.ListChangesRequest\x1a!.facemetry.v1.ListChangesResponse\"\x1b\xba\xeb\x18\x17\n\x0fGET /v1/changes\x12\x02\x02\x05\x18\x01\x12\x7f\n\nExportFhir\x12\x1f.facemetry.v1.ExportFhirRequest\x1a\x13.facemetry.v1.Chunk\"9\xba\xeb\x18\x35\n/GET /v1/examinations/{examination_id}/fhir.json\x12\x02\x02\x05\x30\x01\x12y\n\x0c\x45xportRedcap\x12!.facemetry.v1.ExportRedcapRequest\x1a\x13.facemetry.v1.Chunk\"/\xba\xeb\x18+\n%GET /v1/studies/{study_id}/redcap.csv\x12\x02\x02\x05\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,40 +49,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RESULTSERVICE'].methods_by_name['ExportFhir']._serialized_options = b'\272\353\0305\n/GET /v1/examinations/{examination_id}/fhir.json\022\002\002\005'
   _globals['_RESULTSERVICE'].methods_by_name['ExportRedcap']._loaded_options = None
   _globals['_RESULTSERVICE'].methods_by_name['ExportRedcap']._serialized_options = b'\272\353\030+\n%GET /v1/studies/{study_id}/redcap.csv\022\002\002\005'
-  _globals['_RESULTSTATUS']._serialized_start=2356
-  _globals['_RESULTSTATUS']._serialized_end=2520
+  _globals['_RESULTSTATUS']._serialized_start=2407
+  _globals['_RESULTSTATUS']._serialized_end=2571
   _globals['_RESULT']._serialized_start=105
-  _globals['_RESULT']._serialized_end=687
-  _globals['_CORRECTIONS']._serialized_start=690
-  _globals['_CORRECTIONS']._serialized_end=1370
-  _globals['_CORRECTIONS_MOVE']._serialized_start=807
-  _globals['_CORRECTIONS_MOVE']._serialized_end=870
-  _globals['_CORRECTIONS_EDIT']._serialized_start=873
-  _globals['_CORRECTIONS_EDIT']._serialized_end=1193
-  _globals['_CORRECTIONS_OVERRIDE']._serialized_start=1196
-  _globals['_CORRECTIONS_OVERRIDE']._serialized_end=1370
-  _globals['_GETRESULTREQUEST']._serialized_start=1372
-  _globals['_GETRESULTREQUEST']._serialized_end=1432
-  _globals['_LISTRESULTSREQUEST']._serialized_start=1434
-  _globals['_LISTRESULTSREQUEST']._serialized_end=1517
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=1519
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1604
-  _globals['_DOWNLOADRESULTFILEREQUEST']._serialized_start=1606
-  _globals['_DOWNLOADRESULTFILEREQUEST']._serialized_end=1689
-  _globals['_SIGNRESULTREQUEST']._serialized_start=1691
-  _globals['_SIGNRESULTREQUEST']._serialized_end=1772
-  _globals['_RETRACTRESULTREQUEST']._serialized_start=1774
-  _globals['_RETRACTRESULTREQUEST']._serialized_end=1874
-  _globals['_CHANGE']._serialized_start=1877
-  _globals['_CHANGE']._serialized_end=2054
-  _globals['_LISTCHANGESREQUEST']._serialized_start=2056
-  _globals['_LISTCHANGESREQUEST']._serialized_end=2127
-  _globals['_LISTCHANGESRESPONSE']._serialized_start=2129
-  _globals['_LISTCHANGESRESPONSE']._serialized_end=2205
-  _globals['_EXPORTFHIRREQUEST']._serialized_start=2207
-  _globals['_EXPORTFHIRREQUEST']._serialized_end=2268
-  _globals['_EXPORTREDCAPREQUEST']._serialized_start=2270
-  _globals['_EXPORTREDCAPREQUEST']._serialized_end=2353
-  _globals['_RESULTSERVICE']._serialized_start=2523
-  _globals['_RESULTSERVICE']._serialized_end=3595
+  _globals['_RESULT']._serialized_end=738
+  _globals['_CORRECTIONS']._serialized_start=741
+  _globals['_CORRECTIONS']._serialized_end=1421
+  _globals['_CORRECTIONS_MOVE']._serialized_start=858
+  _globals['_CORRECTIONS_MOVE']._serialized_end=921
+  _globals['_CORRECTIONS_EDIT']._serialized_start=924
+  _globals['_CORRECTIONS_EDIT']._serialized_end=1244
+  _globals['_CORRECTIONS_OVERRIDE']._serialized_start=1247
+  _globals['_CORRECTIONS_OVERRIDE']._serialized_end=1421
+  _globals['_GETRESULTREQUEST']._serialized_start=1423
+  _globals['_GETRESULTREQUEST']._serialized_end=1483
+  _globals['_LISTRESULTSREQUEST']._serialized_start=1485
+  _globals['_LISTRESULTSREQUEST']._serialized_end=1568
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=1570
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1655
+  _globals['_DOWNLOADRESULTFILEREQUEST']._serialized_start=1657
+  _globals['_DOWNLOADRESULTFILEREQUEST']._serialized_end=1740
+  _globals['_SIGNRESULTREQUEST']._serialized_start=1742
+  _globals['_SIGNRESULTREQUEST']._serialized_end=1823
+  _globals['_RETRACTRESULTREQUEST']._serialized_start=1825
+  _globals['_RETRACTRESULTREQUEST']._serialized_end=1925
+  _globals['_CHANGE']._serialized_start=1928
+  _globals['_CHANGE']._serialized_end=2105
+  _globals['_LISTCHANGESREQUEST']._serialized_start=2107
+  _globals['_LISTCHANGESREQUEST']._serialized_end=2178
+  _globals['_LISTCHANGESRESPONSE']._serialized_start=2180
+  _globals['_LISTCHANGESRESPONSE']._serialized_end=2256
+  _globals['_EXPORTFHIRREQUEST']._serialized_start=2258
+  _globals['_EXPORTFHIRREQUEST']._serialized_end=2319
+  _globals['_EXPORTREDCAPREQUEST']._serialized_start=2321
+  _globals['_EXPORTREDCAPREQUEST']._serialized_end=2404
+  _globals['_RESULTSERVICE']._serialized_start=2574
+  _globals['_RESULTSERVICE']._serialized_end=3646
 # @@protoc_insertion_point(module_scope)

@@ -25,7 +25,7 @@ RESULT_STATUS_AMENDED: ResultStatus
 RESULT_STATUS_ENTERED_IN_ERROR: ResultStatus
 
 class Result(_message.Message):
-    __slots__ = ("examination_id", "revision", "status", "participant_id", "visit_id", "software_version", "models", "grades", "predictions", "sides", "scale_source", "advice", "files", "author", "reason", "create_time", "disclaimer", "corrections", "automatic_revision", "automatic_grades")
+    __slots__ = ("examination_id", "revision", "status", "participant_id", "visit_id", "software_version", "models", "grades", "predictions", "sides", "scale_source", "advice", "files", "author", "reason", "create_time", "disclaimer", "corrections", "automatic_revision", "automatic_grades", "measuring_version", "unused_bundles")
     EXAMINATION_ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
@@ -46,6 +46,8 @@ class Result(_message.Message):
     CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
     AUTOMATIC_REVISION_FIELD_NUMBER: _ClassVar[int]
     AUTOMATIC_GRADES_FIELD_NUMBER: _ClassVar[int]
+    MEASURING_VERSION_FIELD_NUMBER: _ClassVar[int]
+    UNUSED_BUNDLES_FIELD_NUMBER: _ClassVar[int]
     examination_id: str
     revision: int
     status: ResultStatus
@@ -66,7 +68,9 @@ class Result(_message.Message):
     corrections: Corrections
     automatic_revision: int
     automatic_grades: _containers.RepeatedCompositeFieldContainer[_common_pb2.Grade]
-    def __init__(self, examination_id: _Optional[str] = ..., revision: _Optional[int] = ..., status: _Optional[_Union[ResultStatus, str]] = ..., participant_id: _Optional[str] = ..., visit_id: _Optional[str] = ..., software_version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[_common_pb2.ModelVersion, _Mapping]]] = ..., grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_common_pb2.Prediction, _Mapping]]] = ..., sides: _Optional[str] = ..., scale_source: _Optional[str] = ..., advice: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., author: _Optional[str] = ..., reason: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., disclaimer: _Optional[str] = ..., corrections: _Optional[_Union[Corrections, _Mapping]] = ..., automatic_revision: _Optional[int] = ..., automatic_grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ...) -> None: ...
+    measuring_version: int
+    unused_bundles: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, examination_id: _Optional[str] = ..., revision: _Optional[int] = ..., status: _Optional[_Union[ResultStatus, str]] = ..., participant_id: _Optional[str] = ..., visit_id: _Optional[str] = ..., software_version: _Optional[str] = ..., models: _Optional[_Iterable[_Union[_common_pb2.ModelVersion, _Mapping]]] = ..., grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_common_pb2.Prediction, _Mapping]]] = ..., sides: _Optional[str] = ..., scale_source: _Optional[str] = ..., advice: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., author: _Optional[str] = ..., reason: _Optional[str] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., disclaimer: _Optional[str] = ..., corrections: _Optional[_Union[Corrections, _Mapping]] = ..., automatic_revision: _Optional[int] = ..., automatic_grades: _Optional[_Iterable[_Union[_common_pb2.Grade, _Mapping]]] = ..., measuring_version: _Optional[int] = ..., unused_bundles: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Corrections(_message.Message):
     __slots__ = ("edits", "overrides")

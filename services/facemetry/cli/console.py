@@ -18,7 +18,7 @@ from facemetry.core.progress import Progress
 from facemetry.core.result import Grade, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.reporting.wording import percent, target_label
+from facemetry.reporting.wording import FINDINGS, grade_text, percent, target_label
 
 if TYPE_CHECKING:
     from facemetry.evaluation.change import Change
@@ -64,6 +64,10 @@ def print_grades(result: Result, report: Path | None) -> None:
     console = Console(markup=False, highlight=False)
     console.print(table)
     console.print(f"Grades run from 1 (worst) to 4; * is provisional. Sides are {result.sides}.")
+    if any(g.grade_low != g.grade_high and not g.at_least for g in result.grades):
+        console.print("In brackets are the grades that the 95% interval reaches.")
+    for line in (*_remarks(result.grades), *result.unused_bundles):
+        console.print(line)
     if result.predictions:
         console.print(_predictions(result))
     for check in result.quality:
@@ -121,9 +125,20 @@ def _predictions(result: Result) -> Table:
     return table
 
 
+def _remarks(grades: list[Grade]) -> Iterator[str]:
+    for grade in grades:
+        place = f"{grade.task.label}, patient's {grade.side}"
+        if grade.at_least:
+            yield f"{place}: {grade_text(grade)} ({grade.note})."
+        for name, meaning in (FINDINGS[finding] for finding in grade.findings):
+            yield f"{place}: {name.lower()}; {meaning}."
+
+
 def _cell(grade: Grade) -> str:
     if grade.grade is None:
         return grade.note or ""
     mark = "*" if grade.provisional else " "
-    value_mm = round(grade.value_mm or 0, 1) + 0.0  # Never "-0.0".
-    return f"{grade.grade}{mark} {value_mm:4.1f} ± {grade.uncertainty_mm:.1f} mm"
+    if grade.value_mm is None:  # A clinician graded what was not measured.
+        return grade_text(grade)
+    value_mm = round(grade.value_mm, 1) + 0.0  # Never "-0.0".
+    return f"{grade_text(grade)}{mark} {value_mm:4.1f} ± {grade.uncertainty_mm:.1f} mm"

@@ -113,6 +113,11 @@ def train(
 
     with running() as progress:
         bundle = training.train(_experiment(options), out, evaluation=evaluation, progress=progress)
+    if bundle.card["measuring_version_assumed"]:
+        typer.echo(
+            "The features have no column measuring_version, and are taken to be of version "
+            f"{bundle.measuring_version}."
+        )
     print_evaluation(bundle.card["targets"], bundle.card["withheld"], out / "model_card.html")
 
 

@@ -109,6 +109,8 @@ class Coding:
     bundle: BundleUse | None = None
     trained_units: tuple[str, ...] = ()
     """The others are by rule."""
+    unused_bundles: tuple[str, ...] = ()
+    """As in `Result`."""
 
     def to_frame(self) -> "pd.DataFrame":
         """As `aus.csv`."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 DISCLAIMER = "Facemetry is not clinically validated and is not a medical device."
 MEASURING_VERSION = 2
 """Raised whenever the same recording gives other values. Values compare only within one."""
+FIRST_MEASURING_VERSION = 1
+"""That of whatever was stored without one."""
 MEASURE_COLUMNS = (
     "task",
     "repetition",
@@ -202,8 +204,7 @@ class QualityCheck(Record):
 class Result(Record):
     format_version: Literal[1] = 1
     software_version: str
-    measuring_version: int = 1
-    """A stored result that does not state it was measured by version 1."""
+    measuring_version: int = FIRST_MEASURING_VERSION
     disclaimer: str = DISCLAIMER
     input_name: str
     task_source: TaskSource
@@ -218,6 +219,8 @@ class Result(Record):
     synthetic: bool = False
     bundles: list[BundleUse] = []
     predictions: list[Prediction] = []
+    unused_bundles: list[str] = []
+    """For each of a server's active bundles that was left out, why."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from facemetry.core.errors import InputError
 from facemetry.core.feature_labels import ClinicalLabel
+from facemetry.core.measuring import common_version
 from facemetry.core.result import Grade, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -23,13 +24,17 @@ Bands = Mapping[tuple[Task, Side], tuple[float, int]]
 
 @dataclass(frozen=True)
 class Reading:
-    software_version: str
+    measuring_version: int
     scale_source: str
     grades: Sequence[Grade]
 
     def unlike(self, other: "Reading") -> str | None:
-        if self.software_version != other.software_version:
-            return "The visits were measured by different software. Analyse both with the same."
+        if self.measuring_version != other.measuring_version:
+            return (
+                f"The visits are of measuring versions {self.measuring_version} and "
+                f"{other.measuring_version}, whose values cannot be compared. Analyse the older "
+                "result's recording again."
+            )
         if self.scale_source != other.scale_source:
             return "The visits have different sources of scale. Analyse both alike."
         return None
@@ -72,7 +77,12 @@ def compare_folders(
 ) -> list[Change]:
     if retest and not visits:
         raise InputError("Name the test and the retest in that table with --visits, as in 1,2.")
-    measures = reliability(retest, visits=visits)["measures"] if retest else {}
+    first, second = _read(earlier), _read(later)
+    figures = reliability(retest, visits=visits) if retest else {}
+    if (version := figures.get("measuring_version")) and not first.unlike(second):
+        remedy = "Analyse the older ones again, or leave out --retest."
+        common_version((version, first.measuring_version), "The retests and the visits", remedy)
+    measures = figures.get("measures", {})
     bands = {
         (task, side): (own["smallest_detectable_change"], own["participants"])
         for task in Task
@@ -80,7 +90,7 @@ def compare_folders(
         if (own := measures.get(str(ClinicalLabel(task, side, task.main_measure))))
         and own["participants"] >= _LEAST_RETESTS
     }
-    return changes(_read(earlier), _read(later), bands)
+    return changes(first, second, bands)
 
 
 def _read(folder: Path) -> Reading:
@@ -90,7 +100,7 @@ def _read(folder: Path) -> Reading:
         )
     except (OSError, ValidationError):
         raise InputError(f"{folder} holds no result.json that can be read.") from None
-    return Reading(result.software_version, result.scale.source, result.grades)
+    return Reading(result.measuring_version, result.scale.source, result.grades)
 
 
 def change_at(place: int, earlier: Reading, later: Reading, bands: Bands) -> Change:
@@ -99,6 +109,8 @@ def change_at(place: int, earlier: Reading, later: Reading, bands: Bands) -> Cha
     band = bands.get((a.task, a.side))
     if a.value_mm is None or b.value_mm is None:
         return Change(a.task, a.side, "It was not measured at both visits.")
+    if unlike and earlier.measuring_version != later.measuring_version:
+        return Change(a.task, a.side, unlike)
     change_mm = round(b.value_mm - a.value_mm, 3)
     if unlike or a.value_source != b.value_source:
         return Change(
@@ -111,6 +123,9 @@ def change_at(place: int, earlier: Reading, later: Reading, bands: Bands) -> Cha
         note = (
             "The band is measurement error alone. It leaves out how effort varies from day to day."
         )
+    # An eye's lower bound is about its lashes, and not about its gap.
+    if (a.at_least or b.at_least) and not a.task.closes_eyes:
+        note += " A smile for a photo may not be a full effort."
     weaker = (change_mm > 0) == a.task.closes_eyes
     verdict = "within error" if abs(change_mm) <= band_mm else "weaker" if weaker else "stronger"
     return Change(a.task, a.side, note, change_mm, round(band_mm, 3), verdict)

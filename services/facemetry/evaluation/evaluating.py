@@ -53,15 +53,19 @@ def evaluate(experiment: Experiment, out: Place, *, progress: Progress | None = 
         InputError: The tables cannot be used. The message names the cause.
     """
     EVALUATION_FILES.check(Path(out), [*experiment.feature_paths, *experiment.label_paths])
-    evaluation = cross_validate(experiment, Path(out, "folds"), [], progress)
+    evaluation = cross_validate(assemble(experiment), experiment, Path(out, "folds"), [], progress)
     write_evaluation(evaluation, Path(out))
     return evaluation.summary
 
 
 def cross_validate(
-    experiment: Experiment, store: Path, further: list[Trial], progress: Progress | None
+    cohort: Cohort,
+    experiment: Experiment,
+    store: Path,
+    further: list[Trial],
+    progress: Progress | None,
 ) -> Evaluation:
-    cohort, seed, folds = assemble(experiment), experiment.seed, experiment.folds
+    seed, folds = experiment.seed, experiment.folds
     runs = [(repeat, 0) for repeat in range(experiment.repeats)]
     runs += [(0, permutation + 1) for permutation in range(experiment.permutations)]
     trials = [Trial(seed, folds, r, fold, p) for r, p in runs for fold in range(folds)] + further

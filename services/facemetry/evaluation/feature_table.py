@@ -11,7 +11,9 @@ import numpy as np
 
 from facemetry.core.arrays import Floats
 from facemetry.core.errors import InputError
+from facemetry.core.measuring import VERSION_FIELD, common_version, version_in
 from facemetry.core.people import IS_FEMALE, PARTICIPANT, VISIT, is_total
+from facemetry.core.result import FIRST_MEASURING_VERSION
 from facemetry.core.table_files import check_file
 from facemetry.core.tables import UNKNOWN, Row, names_by_alias, open_table, plain_name
 from facemetry.evaluation.keys import Key, match
@@ -19,7 +21,10 @@ from facemetry.evaluation.keys import Key, match
 MAX_BYTES = 2_000_000_000
 MAX_COLUMNS = 1_000_000
 MAX_VALUES = 250_000_000
+ANALYSE_AGAIN = "Run facemetry study again, and take the tables that it writes."
 _LARGEST = 1e18
+_OF_A_STUDY = ("clinical.csv", "features.csv", "features.parquet")
+_ONLY_IN_CLINICAL = "puff_cheeks.left.cheek_bulge_estimated_best"
 # A row number is no feature, and gives the label away in a table that is sorted by it.
 _ROW_NUMBER = re.compile(r"|unnamed: \d+|index|__index_level_\d+__", re.IGNORECASE)
 _REMARK = re.compile(r"notes?|remarks?|comments?|site|date|file|recording", re.IGNORECASE)
@@ -37,29 +42,37 @@ class FeatureTable:
     keys: list[Key]
     names: list[str]
     values: Floats
+    measuring_version: int | None = None
+    """None where nothing tells it, as for a user's own features."""
 
     @classmethod
-    def sorted(cls, keys: Sequence[Key], names: Sequence[str], values: Floats) -> "FeatureTable":
+    def sorted(
+        cls, keys: Sequence[Key], names: Sequence[str], values: Floats, version: int | None = None
+    ) -> "FeatureTable":
         folded = [name.casefold() for name in names]
         if twice := [name for name, count in Counter(folded).items() if count > 1]:
             raise InputError(f"The features have two columns named {twice[0][:60]!r}. Keep one.")
         rows = sorted(range(len(keys)), key=keys.__getitem__)
         columns = sorted(range(len(names)), key=folded.__getitem__)
         values = values[np.ix_(rows, columns)]
-        return cls([keys[row] for row in rows], [names[column] for column in columns], values)
+        return cls(
+            [keys[row] for row in rows], [names[column] for column in columns], values, version
+        )
 
 
 def read_features(files: Sequence[Path], drop_unmatched: bool = False) -> FeatureTable:
     """Several tables are joined."""
-    keys, names, values = _read(files[0])
+    keys, names, values, versions = _read(files[0])
     for file in files[1:]:
-        other_keys, other_names, other = _read(file)
+        other_keys, other_names, other, other_versions = _read(file)
+        versions |= other_versions
         place: dict[Key | None, int] = {key: row for row, key in enumerate(other_keys)}
         partners = match(keys, set(other_keys), file.name, drop_unmatched)
         kept = [row for row, partner in enumerate(partners) if partner]
         values = np.hstack([values[kept], other[[place[partners[row]] for row in kept]]])
         keys, names = [keys[row] for row in kept], names + other_names
-    return FeatureTable.sorted(keys, names, values)
+    version = common_version(versions, "The features", ANALYSE_AGAIN)
+    return FeatureTable.sorted(keys, names, values, version)
 
 
 def label_among_features(name: str, why: str) -> InputError:
@@ -69,7 +82,8 @@ def label_among_features(name: str, why: str) -> InputError:
     )
 
 
-def _read(path: Path) -> tuple[list[Key], list[str], Floats]:
+def _read(path: Path) -> tuple[list[Key], list[str], Floats, set[int]]:
+    """The last are the measuring versions of its rows."""
     found: dict[Key, Floats] = {}
     with (_parquet if path.suffix.lower() == ".parquet" else _text)(path) as (names, rows):
         for row, values in rows:
@@ -80,9 +94,27 @@ def _read(path: Path) -> tuple[list[Key], list[str], Floats]:
                 raise row.error(f"{names[huge[0]][:60]} is {values[huge[0]]:g}. Leave it empty.")
             found[key] = values.astype(np.float32)
             _check_size(path, len(found), len(names))
-    if not found or not names:
-        raise InputError(f"{path.name} has no {'rows' if names else 'feature columns'}.")
-    return list(found), names, np.array(list(found.values()))
+    stating = [n for n, name in enumerate(names) if len(name) < 40 and _is_version(name)]
+    features = [name for n, name in enumerate(names) if n not in stating]
+    if not found or not features:
+        raise InputError(f"{path.name} has no {'rows' if features else 'feature columns'}.")
+    table = np.array(list(found.values()))
+    if not stating:
+        return list(found), names, table, _unstated_version(path, names)
+    # Rows that were pasted in from a table without the column have empty cells.
+    versions = np.nan_to_num(table[:, stating], nan=FIRST_MEASURING_VERSION)
+    return list(found), features, np.delete(table, stating, 1), set(map(int, versions.flat))
+
+
+def _is_version(name: str) -> bool:
+    return plain_name(name) == VERSION_FIELD
+
+
+def _unstated_version(path: Path, names: list[str]) -> set[int]:
+    """That of the study in whose folder it lies. Only the first version's clinical.csv has none."""
+    if path.name in _OF_A_STUDY and (study := path.with_name("study.json")).is_file():
+        return {version_in(study)}
+    return {FIRST_MEASURING_VERSION} if _ONLY_IN_CLINICAL in names else set()
 
 
 def _feature_places(path: Path, header: list[str], known: list[str]) -> list[int]:

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from facemetry.core.errors import InputError
 from facemetry.core.landmarks import USUAL_PUPIL_DISTANCE_MM
+from facemetry.core.measuring import require_current
 from facemetry.core.people import PARTICIPANT, VISIT, folded
 from facemetry.core.result import Result, Source
 from facemetry.core.sides import Side
@@ -33,6 +34,7 @@ def fit_norms(
     BUNDLE_FILES.check(Path(out), [Path(study, "quality.csv"), Path(labels) if labels else None])
     movements: dict[tuple[Task, Source], dict[str, list[float]]] = defaultdict(dict)
     synthetic = False
+    casual: dict[tuple[Task, Source], set[str]] = defaultdict(set)
     for row in _controls(Path(study), group, Path(labels) if labels else None):
         result = _result(Path(study), row)
         synthetic |= result.synthetic
@@ -40,13 +42,19 @@ def fit_norms(
         for task in LIMITS_MM:
             sides = [result.grade(task, side) for side in Side]
             if all(own.grade for own in sides) and sides[0].value_source == sides[1].value_source:
-                # The first visit alone, so that everybody counts once.
-                best = [(own.best_mm or 0) / size for own in sides]
-                movements[task, sides[0].value_source].setdefault(Key.of(row).person, best)
+                kind, person = (task, sides[0].value_source), Key.of(row).person
+                full_efforts = movements[kind]
+                if any(grade.at_least for grade in sides):
+                    casual[kind].add(person)
+                else:
+                    # The first visit alone, so that everybody counts once.
+                    full_efforts.setdefault(person, [(g.best_mm or 0) / size for g in sides])
     norms, withheld = [], {}
     for task in LIMITS_MM:
         fitted = [
-            _limits(*kind, list(own.values())) for kind, own in movements.items() if kind[0] is task
+            _limits(*kind, list(by_person.values()), len(casual[kind] - by_person.keys()))
+            for kind, by_person in movements.items()
+            if kind[0] is task
         ]
         norms += (usable := [limits for limits in fitted if isinstance(limits, Limits)])
         if not usable:
@@ -61,8 +69,14 @@ def fit_norms(
     return bundle
 
 
-def _limits(task: Task, source: Source, movements: list[list[float]]) -> Limits | str:
-    """Grade 2 keeps its limit, which is the tracker's noise. Grade 3 keeps its place between."""
+def _limits(task: Task, source: Source, movements: list[list[float]], casual: int) -> Limits | str:
+    """Grade 2 keeps its limit, which is the tracker's noise. Grade 3 keeps its place between.
+
+    `casual` counts the controls who gave only a lower bound. With them the limit would be too low,
+    and without many of them too high, as they are the ones who moved least.
+    """
+    if 100 * casual > _HEALTHY_PERCENTILE * (controls := len(movements) + casual):
+        return f"may be no full effort in {casual} of {controls} controls. Film it with cues."
     if len(movements) < LEAST_CONTROLS:
         return f"was measured in too few controls: {len(movements)} of the {LEAST_CONTROLS} needed."
     noise, middle, usual = usual_limits(task, source)
@@ -96,6 +110,8 @@ def _controls(study: Path, group: str, labels: Path | None) -> list[Row]:
 def _result(study: Path, row: Row) -> Result:
     path = (study / row.cells["report"]).with_name("result.json")
     try:
-        return Result.model_validate_json(path.read_bytes())
+        result = Result.model_validate_json(path.read_bytes())
     except (OSError, ValidationError) as error:
         raise row.error("its result.json is missing or damaged. Run the study again.") from error
+    require_current(result.measuring_version, "A control's result", "Run the study again.")
+    return result

@@ -56,7 +56,8 @@ def reliability(
     if not measures:
         raise InputError(f"No measure has a value at each visit for {_LEAST_PARTICIPANTS} people.")
     settings = {"difference": difference, "progression_sd": progression_sd, "power": power}
-    return {"visits": occasions, **settings, "measures": measures}
+    about = {"visits": occasions, "measuring_version": features.measuring_version}
+    return {**about, **settings, "measures": measures}
 
 
 def _retests(features: FeatureTable, visits: str | None) -> tuple[list[str], list[list[int]]]:

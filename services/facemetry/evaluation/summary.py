@@ -32,6 +32,7 @@ def summarise(cohort: Cohort, assessments: list[Assessment], experiment: Experim
     return {
         "format_version": 1,
         "software_version": version("facemetry"),
+        "measuring_version": cohort.features.measuring_version,
         "disclaimer": DISCLAIMER,
         "synthetic": cohort.synthetic,
         "target": headline,

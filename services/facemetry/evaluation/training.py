@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from facemetry.core.errors import InputError
+from facemetry.core.measuring import require_current
 from facemetry.core.progress import Progress
 from facemetry.evaluation.assessment import Assessment
-from facemetry.evaluation.cohort import Cohort
+from facemetry.evaluation.cohort import Cohort, assemble
 from facemetry.evaluation.evaluating import EVALUATION_FILES, cross_validate, write_evaluation
 from facemetry.evaluation.experiment import Experiment, Place
+from facemetry.evaluation.feature_table import ANALYSE_AGAIN
 from facemetry.evaluation.trials import Outcome, Trial
 from facemetry.learning.bundle import BUNDLE_FILE, Bundle, Input, Model
 from facemetry.learning.predictors import standardised
@@ -42,7 +44,10 @@ def train(
         EVALUATION_FILES.check(Path(evaluation), inputs)
     store = Path(evaluation, "folds") if evaluation else Path(out, ".unfinished-folds")
     final = Trial(experiment.seed, experiment.folds, 0, None)
-    found = cross_validate(experiment, store, [final], progress)
+    cohort = assemble(experiment)
+    if (measured_by := cohort.features.measuring_version) is not None:
+        require_current(measured_by, "The table of features", ANALYSE_AGAIN)
+    found = cross_validate(cohort, experiment, store, [final], progress)
     if evaluation:
         write_evaluation(found, Path(evaluation))
     models, withheld = [], dict(found.cohort.skipped)
@@ -120,4 +125,5 @@ def _card(summary: Figures, withheld: dict[str, str]) -> Figures:
         for name, figures in summary["targets"].items()
     }
     kept = {key: summary[key] for key in ("features", "protocol")}
+    kept["measuring_version_assumed"] = summary["measuring_version"] is None
     return {"made_on": date.today().isoformat(), **kept, "targets": targets, "withheld": withheld}

@@ -7,17 +7,19 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import Field, NonNegativeInt, ValidationError, ValidationInfo, model_validator
 
 from facemetry.core.arrays import Floats
 from facemetry.core.errors import InputError
-from facemetry.core.result import BundleUse, Record
+from facemetry.core.measuring import VERSION_FIELD
+from facemetry.core.result import FIRST_MEASURING_VERSION, MEASURING_VERSION, BundleUse, Record
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.learning.predictors import Predictor, Stumps, class_probabilities, standardised
 
 BUNDLE_FILE = "bundle.json"
 MAX_BYTES = 200_000_000
+FIT_AGAIN = "Fit it again, on recordings that are analysed anew."
 
 
 class Input(Record):
@@ -96,6 +98,8 @@ class ActionModel(Record):
 class Bundle(Record):
     format_version: Literal[1] = 1
     software_version: str
+    measuring_version: int = MEASURING_VERSION
+    """Of the values that it was fitted to. It applies to no others."""
     synthetic: bool
     """Learnt from synthetic faces, and so never applied to a real one."""
     collapsed: bool = False
@@ -104,6 +108,12 @@ class Bundle(Record):
     norms: list[Limits] = []
     actions: ActionModel | None = None
     card: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _first_version_where_a_file_has_none(self, info: ValidationInfo) -> Self:
+        if info.mode == "json" and VERSION_FIELD not in self.model_fields_set:
+            return self.model_copy(update={VERSION_FIELD: FIRST_MEASURING_VERSION})
+        return self
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,9 @@ def corrected(
             )
         elif edit.moves_mm is not None:
             found = _moved(found, edit.moves_mm)
-        entries.append(entry)
+        # Under the number by which a grade names its best repetition.
+        numbered = entry.repetition.model_copy(update={"repetition": number})
+        entries.append(entry.model_copy(update={"repetition": numbered}))
         repetitions.append(found)
     return Review(entries=entries), with_fatigue(
         sorted(repetitions, key=lambda r: (r.task.id, r.repetition))
@@ -162,6 +164,8 @@ def _moved(found: Repetition, moves_mm: Floats) -> Repetition:
     return found.model_copy(
         update={
             "measures": fresh + others,
+            # An eye's findings are read from the pixels, and the others from withheld measures.
+            "findings": found.findings if task.closes_eyes else {},
             "rest_landmarks": _shifted(marks[0], moves_mm[0]),
             "peak_landmarks": _shifted(marks[1], moves_mm[1]),
         }

@@ -6,12 +6,13 @@ from functools import cache
 import numpy as np
 
 from facemetry.core.errors import InputError
+from facemetry.core.measuring import require_current
 from facemetry.core.result import Grade, Prediction, Result
 from facemetry.features.clinical import clinical_features
 from facemetry.features.matrix import feature_labels, feature_vector
 from facemetry.grading.learnt import predict
 from facemetry.grading.rules import SiteLimits
-from facemetry.learning.bundle import NamedBundle
+from facemetry.learning.bundle import FIT_AGAIN, NamedBundle
 
 
 def check_provenance(bundle: NamedBundle, synthetic: bool) -> None:
@@ -21,8 +22,13 @@ def check_provenance(bundle: NamedBundle, synthetic: bool) -> None:
         )
 
 
+def check_measuring(bundle: NamedBundle) -> None:
+    require_current(bundle.content.measuring_version, f"The bundle {bundle.name}", FIT_AGAIN)
+
+
 def check_bundles(bundles: Sequence[NamedBundle], synthetic: bool) -> None:
     for bundle in bundles:
+        check_measuring(bundle)
         check_provenance(bundle, synthetic)
         if not (bundle.content.models or bundle.content.norms):
             raise InputError(f"{bundle.name} holds no graders or limits. Is it for facemetry facs?")

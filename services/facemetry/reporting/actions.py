@@ -11,7 +11,7 @@ import numpy as np
 
 from facemetry.core.action_units import UNITS, Coding, Event, Profiles
 from facemetry.core.arrays import Floats
-from facemetry.core.result import DISCLAIMER
+from facemetry.core.result import DISCLAIMER, MEASURING_VERSION
 from facemetry.core.sides import Side
 from facemetry.core.signals import runs
 from facemetry.facs.affect import affect_of
@@ -37,6 +37,7 @@ def save_actions(
     summary = {
         "format_version": 1,
         "software_version": version("facemetry"),
+        "measuring_version": MEASURING_VERSION,
         "disclaimer": DISCLAIMER,
         "input_name": coding.input_name,
         "sides": "assumed" if coding.mirrored is None else "declared",
@@ -44,6 +45,7 @@ def save_actions(
         "neutral": coding.neutral,
         "bundle": coding.bundle and coding.bundle.model_dump(),
         "trained_units": coding.trained_units,
+        "unused_bundles": coding.unused_bundles,
     } | {name: value for name, value in found.items() if not name.startswith("inappropriate")}
     header = [*(field.name for field in fields(Event)), "only_on"]
     with CODING_FILES.replacing(Path(folder)) as scratch:

@@ -6,12 +6,13 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from facemetry.core.arrays import Floats
-from facemetry.core.result import MEASURE_COLUMNS, Result
+from facemetry.core.result import MEASURE_COLUMNS, Grade, Result
 from facemetry.features.matrix import all_features, feature_labels, feature_vector
 
+DOUBT_COLUMNS = ("grade_low", "grade_high", "at_least", "findings")
 GRADE_COLUMNS = (
     "task", "side", "grade", "source", "provisional", "value_mm", "uncertainty_mm", "repetitions",
-    "best_mm", "best_repetition", "note", "value_source", "p1", "p2", "p3", "p4",
+    "best_mm", "best_repetition", "note", "value_source", "p1", "p2", "p3", "p4", *DOUBT_COLUMNS,
 )  # fmt: skip
 _CUE_COLUMNS = ("task", "repetition", "cue_s", "rest_s", "peak_s", "status", "reason")
 _LANDMARK_COLUMNS = (
@@ -25,10 +26,14 @@ def measures_csv(result: Result) -> str:
     return csv_text([MEASURE_COLUMNS, *result.measure_rows()])
 
 
+def grade_cells(grade: Grade, columns: Sequence[str]) -> list[object]:
+    cells = grade.model_dump() | {"findings": " ".join(grade.findings)}
+    return [cells.get(column) for column in columns]
+
+
 def grade_rows(result: Result) -> list[list[object]]:
     """The rules' 14, and then those of a trained model."""
-    rows = [grade.model_dump() for grade in result.grades]
-    rows += [
+    by_model: list[dict[str, object]] = [
         {
             "task": own.task,
             "side": own.side,
@@ -40,7 +45,10 @@ def grade_rows(result: Result) -> list[list[object]]:
         for own in result.predictions
         if own.task
     ]
-    return [[row.get(column) for column in GRADE_COLUMNS] for row in rows]
+    return [
+        *(grade_cells(grade, GRADE_COLUMNS) for grade in result.grades),
+        *([row.get(column) for column in GRADE_COLUMNS] for row in by_model),
+    ]
 
 
 def grades_csv(result: Result) -> str:

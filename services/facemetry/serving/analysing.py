@@ -7,7 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
-from facemetry.core.result import Result
+from facemetry.core.result import MEASURING_VERSION, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.pipeline.corrections import REVIEW, Review
@@ -26,13 +26,19 @@ from facemetry_client.v1.stages_pb2 import Job
 
 
 def analyse(channels: Channels, run: Run, scratch: Path) -> None:
-    site, job = run.site, _job(run)
+    site, (job, unused) = run.site, _job(run)
     stages = RemoteStages(site, channels, job, run.go_on)
-    result = api.Result(software_version=version("facemetry"), models=job.models)
+    result = api.Result(
+        software_version=version("facemetry"),
+        measuring_version=MEASURING_VERSION,
+        models=job.models,
+        unused_bundles=unused,
+    )
     found = None
     if job.options.protocol == api.PROTOCOL_FACS:
         run.go_on("Following the face", 0, 1)
-        save_actions(coding := stages.code(), scratch)
+        coding = replace(stages.code(), unused_bundles=tuple(unused))
+        save_actions(coding, scratch)
         result.sides = "assumed" if coding.mirrored is None else "declared"
     else:
         run.go_on("Finding the face", 0, 1)
@@ -42,6 +48,7 @@ def analyse(channels: Channels, run: Run, scratch: Path) -> None:
             facts = stages.describe()
             facts = replace(facts, synthetic=facts.synthetic or job.synthetic)
             found = examine(stages, facts, workers, job.examination_id)
+        found = found.model_copy(update={"unused_bundles": unused})
         save(found, scratch)
         (scratch / REVIEW).write_text(Review.of(found).model_dump_json())
         result.grades.extend(map(messages.grade, found.grades))
@@ -83,7 +90,10 @@ def _keep_ratings_on_their_sides(
             case.grades = {across[place]: grade for place, grade in case.grades.items()}
 
 
-def _job(run: Run) -> Job:
+def _job(run: Run) -> tuple[Job, list[str]]:
+    """And why any active bundle is not in it."""
     with run.site.database.writing.begin() as session:
         examination = session.get_one(t.Examination, run.locked(session).examination_id)
-        return records.job_for(session, examination, run.operation_id)
+        job = records.job_for(session, examination, run.operation_id)
+        active = records.active_models(session, examination.study_id)
+        return job, records.unused_bundles(active, job.options.protocol)

@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from facemetry.core.errors import InputError
+from facemetry.core.measuring import VERSION_FIELD, common_version, require_current
 from facemetry.core.result import Result
 from facemetry.features.clinical import clinical_features, clinical_labels
 from facemetry.features.matrix import feature_labels, feature_vector
@@ -118,6 +119,11 @@ def _write_tables(run: Run, folder: Path) -> tuple[dict[str, Any], bool]:
         )
     if not chosen:
         raise InputError("Nobody in this study both has a result and consents to training.")
+    remedy = "Call ReanalyzeStudy, with include_signed."
+    versions = (messages.result(revision).measuring_version for revision in revisions if revision)
+    measured_by = common_version(versions, "The study's results", remedy)
+    if measured_by and operation.request["train"]:
+        require_current(measured_by, "Each of the study's results", remedy)
 
     def append(name: str, *row: object) -> None:
         with (folder / name).open("a", encoding="utf-8", newline="") as file:
@@ -125,7 +131,7 @@ def _write_tables(run: Run, folder: Path) -> tuple[dict[str, Any], bool]:
 
     whole, synthetic = operation.request["options"]["grid"] == "thesis", study.synthetic
     append("labels.csv", "participant", "visit", "fshd", "age", "gender")
-    append("clinical.csv", "participant", "visit", *clinical_labels())
+    append("clinical.csv", "participant", "visit", *clinical_labels(), VERSION_FIELD)
     append("features.csv", "participant", "visit", *feature_labels())
     for done, (own, revision) in enumerate(zip(chosen, revisions, strict=True)):
         assert revision
@@ -145,7 +151,7 @@ def _write_tables(run: Run, folder: Path) -> tuple[dict[str, Any], bool]:
             age,
             None if female is None else "mf"[female],
         )
-        append("clinical.csv", *keys, *clinical_features(result).values())
+        append("clinical.csv", *keys, *clinical_features(result).values(), result.measuring_version)
         if whole:
             values = feature_vector(result, age, female).tolist()
             append("features.csv", *keys, *(round(v, 6) if v == v else None for v in values))

@@ -4,6 +4,7 @@ import uuid
 from typing import Any
 
 from facemetry.core.tasks import Task
+from facemetry.reporting.wording import FINDINGS
 from facemetry.serving.messages import task_of
 from facemetry_client import api
 
@@ -13,16 +14,25 @@ _HL7 = "http://terminology.hl7.org/CodeSystem"
 _SIDES = {api.SIDE_RIGHT: ("24028007", "Right"), api.SIDE_LEFT: ("7771000", "Left")}
 _EYELID, _BROW, _LIP, _CHEEK = "80243003", "367577003", "48477009", "60819002"
 _SITES = dict(zip(Task, (_EYELID, _EYELID, _BROW, _BROW, _LIP, _LIP, _CHEEK), strict=True))
-_DISPLAYS = {
-    "facial-weakness": "Facial weakness, from a recording of seven tasks",
-    "side": "The patient's own side",
-    "grade": "Grade by rule or by a clinician, from 1 (weakest) to 4",
-    "automatic-grade": "Grade by rule, before a clinician's corrections",
-    "automatic-value": "The main measure, before a clinician's corrections",
-    "model-grade": "Grade by the site's trained model",
-    "uncertainty": "Half the width of the 95% interval",
-    "fshd-probability": "Probability of FSHD, by the site's trained model",
-} | {task.value: f"{task.label}: {task.main_measure.replace('_', ' ')}" for task in Task}
+_DISPLAYS = (
+    {
+        "facial-weakness": "Facial weakness, from a recording of seven tasks",
+        "side": "The patient's own side",
+        "grade": "Grade by rule or by a clinician, from 1 (weakest) to 4",
+        "grade-low": "The lowest grade that the 95% interval reaches",
+        "grade-high": "The highest grade that the 95% interval reaches",
+        "grade-at-least": "Whether the grade is only a lower bound, and no sign of weakness",
+        "finding": "A sign in the repetition that the grade follows",
+        "measuring-version": "Version of the measuring. Values compare only within one",
+        "automatic-grade": "Grade by rule, before a clinician's corrections",
+        "automatic-value": "The main measure, before a clinician's corrections",
+        "model-grade": "Grade by the site's trained model",
+        "uncertainty": "Half the width of the 95% interval",
+        "fshd-probability": "Probability of FSHD, by the site's trained model",
+    }
+    | {task.value: f"{task.label}: {task.main_measure.replace('_', ' ')}" for task in Task}
+    | {code: f"{words.name}: {words.meaning}" for code, words in FINDINGS.items()}
+)
 Json = dict[str, Any]
 
 
@@ -71,9 +81,8 @@ def bundle(
         value = chance if own.HasField("value") else _absent(own.note)
         observations.append(common("Observation", "fshd", "fshd-probability") | value)
     models = "".join(f" Model {own.model_id} ({own.sha256[:12]})." for own in result.models)
-    made = f"Facemetry {result.software_version}. Sides are {result.sides}.{models} " * bool(
-        result.grades
-    )
+    versions = f"Facemetry {result.software_version}, measuring version {result.measuring_version}"
+    made = f"{versions}. Sides are {result.sides}.{models} " * bool(result.grades)
     report = common("DiagnosticReport", "report", "facial-weakness") | {
         "result": [{"reference": own["identifier"][0]["value"]} for own in observations],
         "conclusion": f"Revision {result.revision}. {made}{result.disclaimer}",
@@ -103,6 +112,10 @@ def _measured(grade: api.Grade, result: api.Result) -> Json:
         },
         "grade": {"valueInteger": grade.grade} if grade.HasField("grade") else _absent(grade.note),
     }
+    if grade.HasField("grade_low"):
+        parts["grade-low"] = {"valueInteger": grade.grade_low}
+        parts["grade-high"] = {"valueInteger": grade.grade_high}
+        parts["grade-at-least"] = {"valueBoolean": grade.at_least}
     for own in (
         own for own in result.predictions if (own.task, own.side) == (grade.task, grade.side)
     ):
@@ -121,7 +134,10 @@ def _measured(grade: api.Grade, result: api.Result) -> Json:
     if grade.HasField("value_mm"):
         value = {"valueQuantity": _quantity(grade.value_mm, "mm")}
         parts["uncertainty"] = {"valueQuantity": _quantity(grade.uncertainty_mm, "mm")}
+        parts["measuring-version"] = {"valueInteger": result.measuring_version}
+    findings = [("finding", {"valueCodeableConcept": _local(code)}) for code in grade.findings]
     notes = [
+        f"The grade is at least {grade.grade}." * grade.at_least,
         "Graded by a clinician." * grade.overridden,
         grade.note,
         "The grade's limits are provisional." * grade.provisional,
@@ -134,7 +150,9 @@ def _measured(grade: api.Grade, result: api.Result) -> Json:
                 "coding": [{"system": _SNOMED, "code": _SITES[task_of(grade.task)]}],
                 "text": f"Patient's {word.lower()}",
             },
-            "component": [{"code": _local(code)} | part for code, part in parts.items()],
+            "component": [
+                {"code": _local(code)} | part for code, part in (*parts.items(), *findings)
+            ],
         }
         | ({"note": [{"text": text} for text in notes if text]} if any(notes) else {})
     )

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from sqlalchemy.orm import Session
 
 from facemetry.core.result import Grade
-from facemetry.evaluation.change import Bands, Change, Reading, bands_from, change_at
+from facemetry.evaluation.change import Change, Reading, bands_from, change_at
 from facemetry.serving import messages, records
 from facemetry.storage import tables as t
 from facemetry_client import api
@@ -29,8 +29,9 @@ def follow_up(session: Session, participant: t.Participant) -> api.FollowUp:
         ]
     )
     readings = list(map(_reading, results))
-    bands = _bands(session, participant.study_id, readings[0]) if readings[1:] else {}
+    retests = _retests(session, participant.study_id) if readings[1:] else []
     for number, later in enumerate(readings[1:], 1):
+        bands = bands_from(pair for pair in retests if not later.unlike(pair[0]))
         for place in range(len(later.grades)):
             measured = (own for own in readings[:number] if own.grades[place].value_mm is not None)
             own = change_at(place, next(measured, readings[0]), later, bands)
@@ -45,8 +46,8 @@ def follow_up(session: Session, participant: t.Participant) -> api.FollowUp:
     return answer
 
 
-def _bands(session: Session, study_id: str, like: Reading) -> Bands:
-    """From the study's participants who have two dated visits close together."""
+def _retests(session: Session, study_id: str) -> list[tuple[Reading, Reading]]:
+    """Of the study's participants who have two dated visits close together."""
     dated = records.current_results(
         session, study_id, None, t.Examination.visit.has(t.Visit.date != "")
     )
@@ -59,7 +60,7 @@ def _bands(session: Session, study_id: str, like: Reading) -> Bands:
                     (_reading(_result(session, pair[0])), _reading(_result(session, pair[1])))
                 )
                 break
-    return bands_from(pair for pair in retests if not like.unlike(pair[0]))
+    return retests
 
 
 def _result(session: Session, examination: t.Examination) -> api.Result:
@@ -75,8 +76,9 @@ def _reading(result: api.Result) -> Reading:
             side=messages.side_of(own.side),
             value_mm=own.value_mm if own.HasField("value_mm") else None,
             uncertainty_mm=own.uncertainty_mm,
+            at_least=own.at_least,
             value_source="depth" if own.from_depth else "colour",
         )
         for own in result.grades
     ]
-    return Reading(result.software_version, result.scale_source, grades)
+    return Reading(result.measuring_version, result.scale_source, grades)

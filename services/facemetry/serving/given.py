@@ -7,8 +7,9 @@ import numpy as np
 
 from facemetry.core.arrays import Floats
 from facemetry.core.landmarks import MESH_POINTS, THESIS_68, THESIS_FROM_IBUG
+from facemetry.core.measuring import VERSION_FIELD, require_current
 from facemetry.core.people import MAX_AGE
-from facemetry.core.result import DISCLAIMER
+from facemetry.core.result import DISCLAIMER, MEASURING_VERSION
 from facemetry.pipeline.given import LANDMARK_ERROR_MM, Given
 from facemetry.pipeline.options import check_pupil_distance
 from facemetry.serving import messages
@@ -42,6 +43,8 @@ def grade_given(
             abs(v) < _LARGEST for v in values.values()
         ):
             raise invalid(f"There must be from 1 to {_MOST_FEATURES:,} features, all finite.")
+        measured_by = int(values.pop(VERSION_FIELD, MEASURING_VERSION))
+        require_current(measured_by, "This set of features", "Analyse the recording again.")
         grades, predictions = given.features(values)
     else:
         pairs, error_mm = (
@@ -60,6 +63,7 @@ def grade_given(
         grades=map(messages.grade, grades),
         predictions=map(messages.prediction, predictions),
         software_version=_VERSION,
+        measuring_version=MEASURING_VERSION,
         models=models,
         disclaimer=DISCLAIMER,
     )

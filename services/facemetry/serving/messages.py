@@ -7,15 +7,21 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from facemetry.core.result import DISCLAIMER, Grade, Prediction
+from facemetry.core.measuring import outdated
+from facemetry.core.result import DISCLAIMER, FIRST_MEASURING_VERSION, Grade, Prediction
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
+from facemetry.learning.bundle import FIT_AGAIN
 from facemetry.serving.refusals import invalid
 from facemetry.storage import tables as t
 from facemetry_client import api
 
 UNFINISHED = (api.OPERATION_STATE_QUEUED, api.OPERATION_STATE_RUNNING)
 SIGNED = (api.RESULT_STATUS_FINAL, api.RESULT_STATUS_AMENDED)
+_OF_A_GRADE = (
+    "grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note",
+    "grade_low", "grade_high", "at_least", "findings", "best_repetition",
+)  # fmt: skip
 
 
 def timestamp(time_s: float) -> Timestamp:
@@ -54,8 +60,7 @@ def place(task: Task | None, side: Side | None) -> dict[str, Any]:
 
 
 def grade(own: Grade) -> api.Grade:
-    names = ("grade", "provisional", "value_mm", "uncertainty_mm", "repetitions", "best_mm", "note")
-    values = {name: getattr(own, name) for name in names}
+    values = {name: getattr(own, name) for name in _OF_A_GRADE}
     return api.Grade(
         **place(own.task, own.side),
         **values,
@@ -107,7 +112,19 @@ def examination(row: t.Examination) -> api.Examination:
 
 
 def result(row: t.Revision) -> api.Result:
-    return json_format.ParseDict(row.content, shared(api.Result, row, disclaimer=DISCLAIMER))
+    found = json_format.ParseDict(row.content, shared(api.Result, row, disclaimer=DISCLAIMER))
+    if row.content and not found.measuring_version:
+        found.measuring_version = FIRST_MEASURING_VERSION
+    return found
+
+
+def model(row: t.Model, active: bool) -> api.Model:
+    return shared(api.Model, row, active=active, note=why_unused(row))
+
+
+def why_unused(row: t.Model) -> str | None:
+    remedy = f"It is left out, and the built-in rules apply. {FIT_AGAIN}"
+    return outdated(row.measuring_version, f"The bundle {row.name}", remedy)
 
 
 def is_female(row: t.Participant) -> bool | None:

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.orm import Session, selectinload
 
 from facemetry.core.people import folded
-from facemetry.serving.messages import SIGNED, UNFINISHED, is_female, options_of
+from facemetry.serving.messages import SIGNED, UNFINISHED, is_female, options_of, why_unused
 from facemetry.storage import tables as t
 from facemetry.storage.changes import announce
 from facemetry_client import api
@@ -149,8 +149,22 @@ def active_models(session: Session, study_id: str) -> dict[int, t.Model]:
 
 
 def versions(models: dict[int, t.Model], protocol: int) -> list[api.ModelVersion]:
+    """Of those that can be applied."""
     return [
         api.ModelVersion(model_id=model.id, sha256=model.sha256, synthetic=model.synthetic)
+        for model in _for_protocol(models, protocol)
+        if not why_unused(model)
+    ]
+
+
+def unused_bundles(models: dict[int, t.Model], protocol: int) -> list[str]:
+    """Why each of the others is left out."""
+    return [reason for model in _for_protocol(models, protocol) if (reason := why_unused(model))]
+
+
+def _for_protocol(models: dict[int, t.Model], protocol: int) -> list[t.Model]:
+    return [
+        model
         for kind, model in sorted(models.items())
         if (kind == api.MODEL_KIND_ACTION_UNITS) == (protocol == api.PROTOCOL_FACS)
     ]

@@ -20,6 +20,21 @@ _HEADER = (
     "Question Number (surveys only)", "Matrix Group Name", "Matrix Ranking?", "Field Annotation",
 )  # fmt: skip
 _INCOMPLETE, _UNVERIFIED, _COMPLETE = 0, 1, 2
+
+
+def _for_each_side(*fields: tuple[object, ...]) -> dict[str, tuple[object, ...]]:
+    """Each is the end of a name, a label in which {} is the main measure, and a validation."""
+    return {
+        f"{task}_{side[0]}_{end}": (
+            f"{task.label}, patient's {side}: {label}".format(task.main_measure.replace("_", " ")),
+            *validation,
+        )
+        for task in Task
+        for side in Side
+        for end, label, *validation in fields
+    }
+
+
 # By name: the label, the validation and its bounds. Names stay within REDCap's 26 characters.
 _FIELDS: dict[str, tuple[object, ...]] = {
     "record_id": ("Participant",),
@@ -29,18 +44,21 @@ _FIELDS: dict[str, tuple[object, ...]] = {
     "fm_sides": ("Sides: assumed, declared, verified or withheld",),
     "fm_scale": ("Source of the scale",),
     "fm_fshd_probability": ("Probability of FSHD, by the site's model", "number", 0, 1),
-} | {
-    f"{task}_{side[0]}_{end}": (f"{task.label}, patient's {side}: {label}", *validation)
-    for task in Task
-    for side in Side
-    for end, label, *validation in (
-        ("grade", "grade", "integer", 1, 4),
-        ("mm", f"{task.main_measure.replace('_', ' ')} in mm", "number"),
-        ("ci", "half of its 95% interval in mm", "number"),
-        ("agrade", "automatic grade, before any correction", "integer", 1, 4),
-        ("amm", "automatic value in mm, before any correction", "number"),
-    )
 }
+_FIELDS |= _for_each_side(
+    ("grade", "grade", "integer", 1, 4),
+    ("mm", "{} in mm", "number"),
+    ("ci", "half of its 95% interval in mm", "number"),
+    ("agrade", "automatic grade, before any correction", "integer", 1, 4),
+    ("amm", "automatic value in mm, before any correction", "number"),
+)
+_FIELDS["fm_measuring"] = ("Measuring version: values compare only within one", "integer")
+_FIELDS |= _for_each_side(
+    ("low", "lowest grade within the 95% interval", "integer", 1, 4),
+    ("high", "highest grade within the 95% interval", "integer", 1, 4),
+    ("least", "1 if the grade is only a lower bound, else 0", "integer", 0, 1),
+    ("find", "findings"),
+)
 
 
 def dictionary() -> str:
@@ -98,6 +116,8 @@ def records(
                 )
                 for name in names
             ),
+            result.measuring_version,
+            *(cell for grade in result.grades for cell in _doubt_and_findings(grade)),
             _COMPLETE if result.status in SIGNED else _UNVERIFIED,
         ]
     for code, visit in retracted:
@@ -105,6 +125,11 @@ def records(
     keys = ("record_id", "redcap_event_name")[: 1 + with_events]
     header = (*keys, *list(_FIELDS)[1:], f"{_FORM}_complete")
     return csv_text([header, *((*key, *values) for key, values in rows.items())])
+
+
+def _doubt_and_findings(grade: api.Grade) -> tuple[object, ...]:
+    at_least = int(grade.at_least) if grade.HasField("grade") else None
+    return grade.grade_low or None, grade.grade_high or None, at_least, " ".join(grade.findings)
 
 
 def event_name(visit: str) -> str:

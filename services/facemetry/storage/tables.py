@@ -215,6 +215,7 @@ class Model(Row):
     kind: Mapped[int]
     sha256: Mapped[str]
     synthetic: Mapped[bool]
+    measuring_version: Mapped[int] = mapped_column(server_default="1")
 
 
 class Activation(Row):

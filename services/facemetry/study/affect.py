@@ -10,7 +10,7 @@ import numpy as np
 from facemetry.core.action_units import Coding
 from facemetry.core.errors import InputError
 from facemetry.core.progress import Progress
-from facemetry.core.result import DISCLAIMER
+from facemetry.core.result import DISCLAIMER, MEASURING_VERSION
 from facemetry.facs.affect import EMOTIONS, MEASURES, affect_of
 from facemetry.learning.bundle import NamedBundle, load_bundle
 from facemetry.media.unit_tables import read_units
@@ -56,6 +56,7 @@ def run_affect_study(
     summary = {
         "format_version": 1,
         "software_version": version("facemetry"),
+        "measuring_version": MEASURING_VERSION,
         "disclaimer": DISCLAIMER,
         "bundle": bundle and bundle.use.model_dump(),
         "participants": participants,

@@ -29,14 +29,18 @@ def change_rows(first: Visit, baseline: Result | None, result: Result) -> Iterat
     for now in result.grades:
         then = baseline.grade(now.task, now.side) if baseline else None
         change: list[object] = [None, None, None]
+        reason: str | None
         if baseline is None or then is None or then.value_mm is None or now.value_mm is None:
             reason = "not measured at both visits"
+        elif baseline.measuring_version != result.measuring_version:
+            reason = "the visits differ in their measuring version"
         elif (baseline.scale.source, then.value_source) != (result.scale.source, now.value_source):
             reason = "the visits differ in their source of scale or depth"
         else:
-            reason = None
+            bounded = now.at_least or then.at_least
+            reason = "a grade is only a lower bound" if bounded else None
             uncertainty = float(np.hypot(then.uncertainty_mm or 0, now.uncertainty_mm or 0))
-            grades = now.grade - then.grade if now.grade and then.grade else None
+            grades = now.grade - then.grade if now.grade and then.grade and not bounded else None
             change = [round(now.value_mm - then.value_mm, 3), round(uncertainty, 3), grades]
         values = [then and then.value_mm, now.value_mm]
         yield [first.visit, now.task, now.side, now.task.main_measure, *values, *change, reason]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facemetry.core.result import DISCLAIMER, MEASURE_COLUMNS, Result
+from facemetry.core.measuring import VERSION_FIELD
+from facemetry.core.result import DISCLAIMER, MEASURE_COLUMNS, MEASURING_VERSION, Grade, Result
 from facemetry.core.tasks import Task
 from facemetry.features.clinical import clinical_features, clinical_labels
 from facemetry.reporting.pages import render
@@ -34,12 +35,15 @@ class Quality(NamedTuple):
     sides: str
     needs_attention: str
     report: str
+    measuring_version: int
 
 
 @dataclass
 class Overview:
     problems: list[Problem]
     examinations: list[Quality] = field(default_factory=list)
+    grades: list[list[Grade]] = field(default_factory=list)
+    """Of each of the examinations."""
     visits: Counter[str] = field(default_factory=Counter)
     """By group."""
     unmeasured: Counter[tuple[str, Task]] = field(default_factory=Counter)
@@ -60,7 +64,7 @@ def write_cohort(
         ("change", CHANGE_COLUMNS),
     ):
         append(f"{name}.csv", [(*_KEYS, *columns)])
-    append("clinical.csv", [("participant", "visit", *clinical_labels())])
+    append("clinical.csv", [("participant", "visit", *clinical_labels(), VERSION_FIELD)])
     overview, matrix = Overview(problems), FeatureMatrix(folder, len(analysed))
     by_participant = defaultdict(list)
     for visit in visits:
@@ -76,7 +80,8 @@ def write_cohort(
             keys = [getattr(visit, key) for key in _KEYS]
             append("measures.csv", ([*keys, *row] for row in result.measure_rows()))
             append("grades.csv", ([*keys, *row] for row in grade_rows(result)))
-            append("clinical.csv", [[*keys[:2], *clinical_features(result).values()]])
+            clinical = clinical_features(result).values()
+            append("clinical.csv", [[*keys[:2], *clinical, result.measuring_version]])
             if visit is own[0]:
                 baseline = result
             else:
@@ -85,6 +90,7 @@ def write_cohort(
                 )
             matrix.add(visit, result)
             overview.examinations.append(_quality(visit, result))
+            overview.grades.append(result.grades)
     matrix.finish()
     append("quality.csv", [Quality._fields, *overview.examinations])
     counts = [
@@ -95,7 +101,12 @@ def write_cohort(
     append("unmeasured.csv", [("group", "task", "visits", "unmeasured"), *counts])
     groups = _demography([in_order(own)[0] for own in by_participant.values()])
     page = render(
-        "study.html", overview=overview, groups=groups, tasks=list(Task), disclaimer=DISCLAIMER
+        "study.html",
+        overview=overview,
+        groups=groups,
+        tasks=list(Task),
+        disclaimer=DISCLAIMER,
+        measuring_version=MEASURING_VERSION,
     )
     (folder / "overview.html").write_bytes(page.encode())
     return overview
@@ -137,4 +148,5 @@ def _quality(visit: Visit, result: Result) -> Quality:
         sides=result.sides,
         needs_attention=", ".join(check.name.lower() for check in result.quality if check.advice),
         report=(folder_of(visit) / "report.html").as_posix(),
+        measuring_version=result.measuring_version,
     )

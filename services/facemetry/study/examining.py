@@ -9,6 +9,8 @@ from pathlib import Path
 from joblib import Parallel, cpu_count, delayed
 
 from facemetry.core.errors import InputError
+from facemetry.core.measuring import version_in
+from facemetry.core.result import MEASURING_VERSION
 from facemetry.core.synchrony import Synchrony
 from facemetry.pipeline.analysis import analyze
 from facemetry.pipeline.cameras import synchronise
@@ -70,7 +72,9 @@ def examine(examination: Examination, out: Path, with_clips: bool, threads: int)
     try:
         settings = (visit.mirrored, visit.turned, visit.tasks, visit.pupil_distance_mm)
         stamp = stamp_of([measured.path, calibration_beside(measured.path), cues], settings)
-        if not (RESULT_FILES.are_in(folder) and is_done(folder / ".analysed", stamp)):
+        done = RESULT_FILES.are_in(folder) and is_done(folder / ".analysed", stamp)
+        # Another installation's analyze may have replaced the result, and left the stamp.
+        if not done or version_in(folder / "result.json") != MEASURING_VERSION:
             result = analyze(
                 measured.path,
                 cues=cues,

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from facemetry.core.result import MEASURING_VERSION
+
 
 def stamp_of(paths: Sequence[Path | None], settings: object) -> str:
-    """It changes with the inputs, the settings and the software."""
+    """It changes with the inputs, the settings, the software and the measuring."""
     files = [
         f for p in paths if p for f in (sorted(p.iterdir()) if p.is_dir() else [p]) if f.is_file()
     ]
     described = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return hashlib.sha256(repr((described, settings, version("facemetry"))).encode()).hexdigest()
+    versions = (version("facemetry"), MEASURING_VERSION)
+    return hashlib.sha256(repr((described, settings, versions)).encode()).hexdigest()
 
 
 def is_done(path: Path, stamp: str) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from facemetry.core.errors import InputError
 from facemetry.core.progress import Progress
+from facemetry.core.result import MEASURING_VERSION
 from facemetry.core.tables import read_table
 from facemetry.reporting.replacing import Outputs
 from facemetry.reporting.tables import csv_text
@@ -93,4 +94,5 @@ def _write_plan(plan: Plan, problems: list[Problem], out: Path) -> None:
 
 
 def _marker(**counts: int) -> str:
-    return json.dumps({"format_version": 1, "software_version": version("facemetry"), **counts})
+    versions = {"software_version": version("facemetry"), "measuring_version": MEASURING_VERSION}
+    return json.dumps({"format_version": 1, **versions, **counts})

@@ -29,7 +29,7 @@ async function models(places, redraw) {
   return section("Models",
     form("Register", register, field("Model’s study", select({ name: "study_id" }, places)), field("Model’s name", input("name")), field("bundle.json", input("bundle", { type: "file" }))),
     found.length > 0 && table(["Name", "Study", "Kind", "State"], found.map((own) => [own.name, studyName(own.study_id), label(own.kind),
-      [own.active && "Active ", button(own.active ? "Roll back" : "Activate", () => change(`models/${own.id}:${own.active ? "rollBack" : "activate"}`).then(redraw))]])));
+      [own.active && "Active ", button(own.active ? "Roll back" : "Activate", () => change(`models/${own.id}:${own.active ? "rollBack" : "activate"}`).then(redraw)), own.note && h("small", {}, own.note)]])));
 }
 
 async function nodes() {

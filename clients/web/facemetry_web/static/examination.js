@@ -2,6 +2,7 @@ import { change, get, send } from "./api.js";
 import { Corrections } from "./corrections.js";
 import { cues } from "./cues.js";
 import { address, ask, button, field, fill, h, input, row, save, section, select, soft, table, warning } from "./dom.js";
+import { gallery } from "./gallery.js";
 import { grades } from "./grades.js";
 import { landmarks } from "./landmarks.js";
 import { player } from "./player.js";
@@ -79,7 +80,8 @@ export async function examination(page, signal, id) {
         landmarks(entry.pictures, edit?.moves ?? [], view, (moves) => state.edit(key, { moves })),
         entry.pictures.surface_map && h("figure", { class: "face" },
           h("img", { src: address(entry.pictures.surface_map), alt: "The surface’s movement" }), sideTags(),
-          h("figcaption", {}, "The surface’s movement, from the depth camera. Its scale is in the report.")))));
+          h("figcaption", {}, "The surface’s movement, from the depth camera. Its scale is in the report.")))),
+      state.entries.length > 1 && gallery(state, key, open));
   }
 
   function timeline() {
@@ -103,6 +105,7 @@ export async function examination(page, signal, id) {
       heading(plain(result.status) === "preliminary" && !withheld && button("Sign", () => state.sign(), { class: "primary" })),
       soft(`Revision ${result.revision}, by ${result.author}, ${when(result.create_time)}. `, result.reason !== "corrected" && result.reason),
       withheld ? section("Which side is which?", h("p", {}, "The head turned the other way than was expected. Which is true?"), aboutSides) : result.advice.map((own) => warning(own)),
+      result.unused_bundles.map((reason) => warning(reason)),
       result.grades.length > 0 && section("Grades", grades(result, state.override)));
     fill(detail, !withheld && repetition());
     if (spectrogram && !withheld) timeline();

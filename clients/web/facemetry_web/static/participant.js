@@ -12,6 +12,7 @@ function course(task, { visits, changes }) {
     const values = visits.map((visit) => visit.result.grades.find(of(side)).value_mm);
     return { side, values, first: values.find((value) => value != null), later: changes.filter(of(side)) };
   });
+  const versions = visits.map((visit) => visit.result.measuring_version);
   const extent = series.flatMap(({ values, first, later }) => [...values, ...later.map((own) => first + own.band_mm)]).filter(Number.isFinite);
   const plot = chart(`${label(task)} over the visits`, [-0.4, visits.length - 0.6], extent, visits.map((visit, n) => [n, visit.name.slice(0, 12)]));
   for (const { side, values, first, later } of series) {
@@ -19,7 +20,8 @@ function course(task, { visits, changes }) {
       const [top, bottom] = [plot.y(first + band_mm), Math.min(plot.y(first - band_mm), 134)];
       plot.node.append(s("rect", { class: side, x: plot.x(visit) - (side === "right" ? 16 : 0), width: 16, y: top, height: Math.max(0, bottom - top) }));
     }
-    plot.node.append(plot.line(side, [...values.entries()]));
+    // Values of different measuring versions do not compare, so no line joins them.
+    for (const version of new Set(versions)) plot.node.append(plot.line(side, [...values.entries()].filter(([n]) => versions[n] === version)));
     values.forEach((value, n) => {
       const real = ["weaker", "stronger"].includes(later.find((own) => own.visit === n)?.verdict);
       if (value != null) plot.node.append(s("circle", { class: `${side} ${real ? "real" : ""}`, cx: plot.x(n), cy: plot.y(value), r: 4 }));
@@ -51,10 +53,10 @@ export async function participant(page, signal, id) {
   fill(page,
     h("div", { class: "row middle" }, h("h1", {}, own.code), may("ROLE_ADMIN", own.study_id) && button("Erase", erase)),
     section("Visits",
-      table(["Visit", "Date", "Result", "Scale", "Software"], found.visits.map(({ name, date, result }) => [
+      table(["Visit", "Date", "Result", "Scale", "Software", "Measuring version"], found.visits.map(({ name, date, result }) => [
         h("a", { href: `#/examination/${result.examination_id}` }, name),
         h("input", { type: "date", value: date, "aria-label": `Date of ${name}`, onblur: (event) => event.target.value !== date && setDate(result.visit_id, event.target.value) }),
-        label(result.status), label(result.scale_source), result.software_version])),
+        label(result.status), label(result.scale_source), result.software_version, result.measuring_version])),
       row(Object.entries(PURPOSES).map(consent))),
     found.visits.length > 1 && soft("Each visit is set against the first. A filled dot lies outside its band of error. ", [...new Set(found.changes.map((one) => one.note))].join(" ")),
     found.visits.length > 0 && h("div", { class: "cards" }, TASKS.map((task) => course(task, found))));

@@ -14,6 +14,17 @@ export const sideTags = () => SIDES.map((side) => h("span", { class: `tag ${side
 export const measureOf = (task) =>
   ({ raise_eyebrows: "brow lift", frown: "brow pull", purse_lips: "corner inward", show_teeth: "corner excursion", puff_cheeks: "cheek bulge" })[task] ?? "eye gap";
 
+export const FINDINGS = {
+  transverse_smile: ["Transverse smile", "the corner moves outward but does not rise"],
+  rolled_up_eye: ["Rolled-up eye", "the open eye shows only white (Bell’s phenomenon)"],
+};
+
+export function gradeText({ grade, grade_low, grade_high, at_least, provisional }) {
+  if (grade == null) return "–";
+  const marked = `${grade}${provisional ? "*" : ""}`;
+  return at_least ? `at least ${marked}` : grade_low === grade_high ? marked : `${marked} (${grade_low}–${grade_high})`;
+}
+
 export const scaleOf = (task) =>
   task.startsWith("close_eyes")
     ? ["The eye does not close", "Closed; the lashes mostly show", "Closed; a small rim of lashes shows", "Closed completely, without effort"]

@@ -25,7 +25,7 @@ def grade_face(call: Call, request: api.GradeFaceRequest) -> api.GradeFaceRespon
     deadline_s = min(call.context.time_remaining() or _DEADLINE_S, _DEADLINE_S)
     _, stub, _ = channels_of(call.site).methods["GradeGiven"]
     try:
-        return stub(given, deadline_s, service_metadata(call.site.settings))
+        answer = stub(given, deadline_s, service_metadata(call.site.settings))
     except grpc.RpcError as error:
         refusal = Refusal.of(error)
         if refusal.code is grpc.StatusCode.INVALID_ARGUMENT:
@@ -33,3 +33,5 @@ def grade_face(call: Call, request: api.GradeFaceRequest) -> api.GradeFaceRespon
         raise Refusal(
             grpc.StatusCode.UNAVAILABLE, "MODELS_UNAVAILABLE", "The model service failed."
         ) from error
+    answer.unused_bundles.extend(records.unused_bundles(models, api.PROTOCOL_TASKS))
+    return answer

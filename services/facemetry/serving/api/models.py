@@ -32,6 +32,7 @@ def register_model(call: Call, request: api.RegisterModelRequest) -> api.Model:
         kind=kinds[0],
         sha256=bundle.sha256,
         synthetic=content.synthetic,
+        measuring_version=content.measuring_version,
     )
     call.session.add(model)
     return _shown(call, model)
@@ -41,7 +42,7 @@ def list_models(call: Call, request: api.ListModelsRequest) -> api.ListModelsRes
     study = call.load(t.Study, request.study_id)
     rows, token = call.page(t.Model, request, study_id=study.id)
     active = active_models(call.session, study.id).values()
-    models = [messages.shared(api.Model, row, active=row in active) for row in rows]
+    models = [messages.model(row, row in active) for row in rows]
     return api.ListModelsResponse(models=models, next_page_token=token)
 
 
@@ -72,6 +73,4 @@ def roll_back_model(call: Call, request: api.RollBackModelRequest) -> api.Model:
 
 def _shown(call: Call, model: t.Model) -> api.Model:
     call.session.flush()
-    return messages.shared(
-        api.Model, model, active=model in active_models(call.session, model.study_id).values()
-    )
+    return messages.model(model, model in active_models(call.session, model.study_id).values())
