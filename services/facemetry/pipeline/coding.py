@@ -17,7 +17,7 @@ from facemetry.facs.trained import action_model, by_model
 from facemetry.learning.bundle import ActionModel, NamedBundle, load_bundle
 from facemetry.media.provenance import is_synthetic
 from facemetry.pipeline.footage import Footage, Viewer
-from facemetry.pipeline.models import check_provenance
+from facemetry.pipeline.models import check_measuring, check_provenance
 from facemetry.pipeline.workers import start_workers
 
 
@@ -77,6 +77,8 @@ def code_actions(
 def usable_model(
     bundle: NamedBundle | None, footages: Iterable[Footage], synthetic: bool = False
 ) -> ActionModel | None:
+    if bundle:
+        check_measuring(bundle)
     if bundle and bundle.content.synthetic:
         check_provenance(bundle, synthetic or all(is_synthetic(own.path) for own in footages))
     return action_model(bundle) if bundle else None

@@ -82,9 +82,8 @@ class Given:
                 repetitions.append(_repetition(task, 1, best, 0))
         grades = self._grades(repetitions, self.pupil_distance_mm or USUAL_PUPIL_DISTANCE_MM)
         # How exact the caller's values are is not known.
-        return [
-            own.model_copy(update={"uncertainty_mm": None}) for own in grades
-        ], self._predictions([], values)
+        unknown = dict.fromkeys(("uncertainty_mm", "grade_low", "grade_high"))
+        return [grade.model_copy(update=unknown) for grade in grades], self._predictions([], values)
 
     def _grades(self, repetitions: list[Repetition], pupil_distance_mm: float) -> list[Grade]:
         grades = grade_all(repetitions, pupil_distance_mm, "not given", site_limits(self.bundles))
