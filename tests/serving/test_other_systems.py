@@ -83,7 +83,8 @@ def test_fhir(client, study, photos, site):
         report["status"],
         sent[report["subject"]["reference"]]["resourceType"],
     ) == (14, "preliminary", "Patient")
-    side, grade, _ = (left := observations[11])["component"]
+    side, grade, *_ = (left := observations[11])["component"]
+    assert left["method"]["text"].endswith(f"measuring version {found.measuring_version}")
     assert (side["valueCodeableConcept"]["coding"][0]["code"], grade["valueInteger"]) == (
         "7771000",
         2,

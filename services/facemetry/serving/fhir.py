@@ -21,9 +21,8 @@ _DISPLAYS = (
         "grade": "Grade by rule or by a clinician, from 1 (weakest) to 4",
         "grade-low": "The lowest grade that the 95% interval reaches",
         "grade-high": "The highest grade that the 95% interval reaches",
-        "grade-at-least": "Whether the grade is only a lower bound, and no sign of weakness",
+        "grade-at-least": "The grade is only a lower bound, and no sign of weakness",
         "finding": "A sign in the repetition that the grade follows",
-        "measuring-version": "Version of the measuring. Values compare only within one",
         "automatic-grade": "Grade by rule, before a clinician's corrections",
         "automatic-value": "The main measure, before a clinician's corrections",
         "model-grade": "Grade by the site's trained model",
@@ -112,10 +111,11 @@ def _measured(grade: api.Grade, result: api.Result) -> Json:
         },
         "grade": {"valueInteger": grade.grade} if grade.HasField("grade") else _absent(grade.note),
     }
-    if grade.HasField("grade_low"):
+    if grade.grade_low != grade.grade_high:
         parts["grade-low"] = {"valueInteger": grade.grade_low}
         parts["grade-high"] = {"valueInteger": grade.grade_high}
-        parts["grade-at-least"] = {"valueBoolean": grade.at_least}
+    if grade.at_least:
+        parts["grade-at-least"] = {"valueBoolean": True}
     for own in (
         own for own in result.predictions if (own.task, own.side) == (grade.task, grade.side)
     ):
@@ -130,11 +130,11 @@ def _measured(grade: api.Grade, result: api.Result) -> Json:
             {"valueInteger": first.grade} if first.HasField("grade") else absent
         )
         parts["automatic-value"] = first_mm if first.HasField("value_mm") else absent
-    value = _absent(grade.note)
+    value: Json = _absent(grade.note)
     if grade.HasField("value_mm"):
         value = {"valueQuantity": _quantity(grade.value_mm, "mm")}
         parts["uncertainty"] = {"valueQuantity": _quantity(grade.uncertainty_mm, "mm")}
-        parts["measuring-version"] = {"valueInteger": result.measuring_version}
+        value["method"] = {"text": f"Facemetry, measuring version {result.measuring_version}"}
     findings = [("finding", {"valueCodeableConcept": _local(code)}) for code in grade.findings]
     notes = [
         f"The grade is at least {grade.grade}." * grade.at_least,
