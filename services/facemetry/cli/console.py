@@ -18,7 +18,7 @@ from facemetry.core.progress import Progress
 from facemetry.core.result import Grade, Result
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.reporting.wording import FINDINGS, grade_text, percent, target_label
+from facemetry.reporting.wording import grade_text, percent, remarks, target_label
 
 if TYPE_CHECKING:
     from facemetry.evaluation.change import Change
@@ -66,7 +66,7 @@ def print_grades(result: Result, report: Path | None) -> None:
     console.print(f"Grades run from 1 (worst) to 4; * is provisional. Sides are {result.sides}.")
     if any(g.grade_low != g.grade_high and not g.at_least for g in result.grades):
         console.print("In brackets are the grades that the 95% interval reaches.")
-    for line in (*_remarks(result.grades), *result.unused_bundles):
+    for line in (*remarks(result.grades), *result.unused_bundles):
         console.print(line)
     if result.predictions:
         console.print(_predictions(result))
@@ -123,15 +123,6 @@ def _predictions(result: Result) -> Table:
             said += f"probability {percent(chance)}"
         table.add_row(target_label(own.target), said)
     return table
-
-
-def _remarks(grades: list[Grade]) -> Iterator[str]:
-    for grade in grades:
-        place = f"{grade.task.label}, patient's {grade.side}"
-        if grade.at_least:
-            yield f"{place}: {grade_text(grade)} ({grade.note})."
-        for name, meaning in (FINDINGS[finding] for finding in grade.findings):
-            yield f"{place}: {name.lower()}; {meaning}."
 
 
 def _cell(grade: Grade) -> str:

@@ -40,6 +40,18 @@ def grade_text(grade: Grade) -> str:
     return f"{grade.grade}" + f" ({grade.grade_low}\N{EN DASH}{grade.grade_high})" * spanned
 
 
+def remarks(grades: list[Grade]) -> list[str]:
+    """A sentence for each lower bound and each finding."""
+    sentences = []
+    for grade in grades:
+        place = f"{grade.task.label}, patient's {grade.side}"
+        if grade.at_least:
+            sentences.append(f"{place}: {grade_text(grade)} ({grade.note}).")
+        for name, meaning in (FINDINGS[finding] for finding in grade.findings):
+            sentences.append(f"{place}: {name.lower()}; {meaning}.")
+    return sentences
+
+
 def percent(chance: float) -> str:
     """No model of a few dozen people is sure."""
     return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"

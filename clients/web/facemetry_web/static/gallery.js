@@ -16,8 +16,9 @@ export function gallery({ entries, result, editOf }, openKey, open) {
       .filter((grade) => grade.grade && !grade.overridden && plain(grade.task) === repetition.task && grade.best_repetition === repetition.repetition)
       .map((grade) => plain(grade.side));
     return button([
-      h("span", { class: "peak" }, h("img", { src: peakOf(pictures), alt: "", loading: "lazy" }), sideTags()),
-      `${label(key[0])} ${key[1]}`,
+      h("span", { class: "peak", "aria-hidden": "true" }, h("img", { src: peakOf(pictures), alt: "", loading: "lazy" }), sideTags()),
+      `${label(key[0])}, no. ${key[1]}`,
+      repetition.task !== key[0] && `, as ${label(repetition.task).toLowerCase()}`,
       sides.length > 0 && h("b", { class: sides.length === 1 && sides[0] }, sides.length === 1 ? `Sets the ${sides[0]} grade` : "Sets both grades"),
     ], () => open(String(key)), { "data-key": `peak ${key}`, "aria-current": String(key) === openKey && "true" });
   }));
