@@ -1,10 +1,14 @@
+import json
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 from sites import new_study, refused, submitted
+from support import encode, smile_photos
 
 import facemetry
 from facemetry.core.landmarks import THESIS_68, THESIS_MIRROR
+from facemetry.facs.points import POINTS
 from facemetry.features.clinical import clinical_features
 from facemetry.features.thesis import Subset
 from facemetry.learning.bundle import Bundle, Input, Limits, Model
@@ -190,3 +194,16 @@ def test_bundles_are_checked(client, study):
     assert client.models.ActivateModel(api.ActivateModelRequest(model_id=allowed.id)).active
     with refused("FAILED_PRECONDITION", "SYNTHETIC_MODEL"):
         client.models.ActivateModel(api.ActivateModelRequest(model_id=drawn.id))
+
+
+def test_action_units_go_by_rule_past_an_older_bundle(client, study, tmp_path):
+    units = {"AU12": {"stumps": [(0, 0.0, -1.0, 1.0)]}}
+    actions = {"template_mm": [(0, 0)] * len(POINTS), "edges": [(0, 1)], "units": units}
+    model = registered(client, study, measuring_version=1, actions=actions)
+    client.models.ActivateModel(api.ActivateModelRequest(model_id=model.id))
+    video = encode(tmp_path / "still.mp4", [smile_photos()["rest"]] * 15)
+    found = client.result(submitted(client, study, video, protocol=api.PROTOCOL_FACS))
+    summary = json.loads(client.result_file(found, "facs.json"))
+    assert (summary["bundle"], summary["unused_bundles"]) == (None, [model.note])
+    assert ("Fit it again" in model.note, found.unused_bundles) == (True, [model.note])
+    assert summary["measuring_version"] == found.measuring_version > 1
