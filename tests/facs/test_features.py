@@ -3,22 +3,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from support import tracked
 
-from facemetry.core.frontal import COARSE_GRID
 from facemetry.core.pictures import Picture
 from facemetry.facs.gabor import FREQUENCIES, GaborBank
 from facemetry.facs.points import POINTS, mirrored
 from facemetry.facs.shape import delaunay_edges, edge_changes, procrustes_template
 from facemetry.facs.smoothing import kalman_smooth
-from facemetry.stabilization.head_model import HeadModel
-from facemetry.synthetic.face import draw_face
-
-
-@pytest.fixture(scope="module")
-def face():
-    seen = tracked(draw_face({}))
-    return HeadModel.fit([seen], None).at_rest(seen, COARSE_GRID)
 
 
 def test_the_template_ignores_place_size_and_tilt(face):

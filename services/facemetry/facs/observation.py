@@ -11,6 +11,7 @@ from facemetry.core.frontal import FrontalFace, read_field
 from facemetry.core.head import MAX_TURN_DEG
 from facemetry.core.landmarks import MIRROR
 from facemetry.core.signals import runs
+from facemetry.facs.borders import BorderFinder
 from facemetry.facs.cover import CoverCheck
 from facemetry.facs.gabor import GaborBank
 from facemetry.facs.points import POINTS
@@ -44,6 +45,7 @@ class Reading:
 class Reader:
     def __init__(self, reference: FrontalFace, with_gabor: bool) -> None:
         self._cover = CoverCheck(reference)
+        self._borders = BorderFinder(reference)
         self._bank = GaborBank(reference) if with_gabor else None
 
     def read(self, rough: FrontalFace, face: FrontalFace, skin: SkinMatch) -> Reading | None:
@@ -52,7 +54,7 @@ class Reader:
         if np.hypot(*angles) > MAX_TURN_DEG or self._cover.is_covered(face, skin):
             return None
         gabor = self._bank.pooled(face) if self._bank else None
-        points = face.points_mm[POINTS, :2].astype(np.float32)
+        points = self._borders.corrected(face)[POINTS, :2].astype(np.float32)
         return Reading(points, _furrows(rough, face), angles, gabor)
 
 
