@@ -6,14 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from facemetry.core.arrays import Flags, Floats
+from facemetry.core.signals import runs
 from facemetry.facs.observation import FURROWS, Observation
 from facemetry.facs.points import eye_opening, halves, part, pupil_distance
 
 _CANDIDATES = 400
 _ALIKE_MM = 1.0
 _QUIET_MM = 1.5
-_OFTEN = 0.12
-"""A face that is held for this share of the time could be the neutral one."""
+_HELD_S = 0.5
+"""A face that is seen for this long could be the neutral one."""
+_TOO_LONG_S = (12.0, 24.0)
+"""Between these, it becomes unlikely that an expression is kept up."""
+_LEFT_MM = 2.0
+_OPENING_S = 0.25
+_ONLY_LIFTED = (117, 118, 119, 101, 129, 49, 39, 37)
+"""The cheek, the nose's wing and the upper lip, which muscles raise and hardly lower."""
 # Of resting faces in the London Set: the brow's height over the eye, in pupil distances.
 _BROW_HEIGHT, _BROW_HEIGHT_SD = 0.385, 0.045
 # Their lips are under 1 mm apart. Their smiles with teeth are 0.85 pupil distances wide or more.
@@ -68,27 +75,37 @@ class _Frames:
     def get(self, name: str) -> Floats:
         return np.array([getattr(self._observations[n], name)[frame] for n, frame in self.places])
 
+    def opening(self) -> Flags:
+        time_s, observation = self.get("time_s"), np.array(self.places)[:, 0]
+        return (observation == observation[0]) & (time_s < time_s[0] + _OPENING_S)
+
 
 def find_neutral(
     observations: Sequence[Observation], unlike_rest: Callable[[Floats, Floats], Floats]
 ) -> Neutral:
-    """The face that is held, that looks like anybody's at rest, and that is the smoothest.
+    """The smoothest and slackest face that looks at rest, and that the person starts from.
 
+    An expression may be held for most of a clip, so it counts more that a face is returned to.
     `unlike_rest` judges the mouth and the eyes, from points and head angles.
     """
     frames = _Frames(observations, [own.seen for own in observations])
     points, furrows = frames.get("points_mm"), frames.get("furrows")[:, _TELLING].mean(-1)
     signs = _signs(points)
-    alike = np.abs(signs[:, None] - signs).max(-1) < _ALIKE_MM
-    share, half = alike.mean(1), halves(points)
+    apart = np.abs(signs[:, None] - signs).max(-1)
+    alike, half = apart < _ALIKE_MM, halves(points)
+    seen_s = alike.mean(1) * sum(max(np.ptp(o.time_s), _HELD_S) for o in observations)
+    # The first face was there before the recording began, however soon it is left.
+    opening = alike[:, frames.opening()].any(1)
     brow = (part(half, 105, 52) - part(half, 33, 133))[1].mean(-1) / pupil_distance(points[0])
     cost = (
         unlike_rest(points, frames.get("yaw_pitch_deg"))
         + np.abs(brow - _BROW_HEIGHT) / _BROW_HEIGHT_SD / 2
         + 3 * furrows.sum(1)
-        - 1.5 * np.log(np.minimum(share, _OFTEN))
-        - 0.3 * np.log(share)
-        - 0.4 * (alike[0].astype(int) + alike[-1])  # Recordings tend to begin and end at rest.
+        + 0.8 * part(half, *_ONLY_LIFTED)[1].mean(-1)
+        - 1.5 * np.log(np.minimum(seen_s + _HELD_S * opening, _HELD_S))
+        - np.interp(seen_s, _TOO_LONG_S, (0, 3))
+        - np.log(_visits(apart))
+        - 1.2 * opening
     )
     centre = points[cost.argmin()]
     for _ in range(2):
@@ -97,6 +114,13 @@ def find_neutral(
     limit = distance_mm(points, centre).min() + _ALIKE_MM
     return Neutral.of(
         observations, [distance_mm(o.points_mm, centre) < limit for o in observations]
+    )
+
+
+def _visits(apart_mm: Floats) -> Floats:
+    """How many times each face is come to. A tremor about the limit of likeness is no new visit."""
+    return np.array(
+        [sum(row[stay].min() < _ALIKE_MM for stay in runs(row < _LEFT_MM)) for row in apart_mm]
     )
 
 
