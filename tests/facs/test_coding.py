@@ -15,7 +15,7 @@ from facemetry.core.action_units import UNITS
 from facemetry.synthetic.face import draw_face
 from facemetry.synthetic.recording import frames, swayed
 from facemetry.synthetic.script import Act, Script
-from facemetry.synthetic.skin import CANVAS, SKIN
+from facemetry.synthetic.skin import CANVAS, EYE_X_MM, SKIN, X, Y
 
 RIGHT_ONLY = {Side.RIGHT: 1.0, Side.LEFT: 0.0}
 SMILE = draw_face({(Task.SHOW_TEETH, side): 1 for side in Side})
@@ -91,6 +91,21 @@ def test_a_blink_is_no_unit_and_a_wink_is_one_sided(tmp_path):
     assert table.loc[:45, list(UNITS)].max(axis=None) < 0.5
     assert table.eye_closure_right[23] > 0.7
     assert (table.AU7_left[57] >= 0.5, table.AU7_right[57] < 0.2) == (True, True)
+
+
+def test_an_eye_that_rolls_up_is_read_and_has_no_unit(tmp_path):
+    rolled = draw_face({(Task.CLOSE_EYES_GENTLY, Side.RIGHT): 1})
+    rolled[(np.hypot(X - EYE_X_MM, Y) < 6.5) & (np.abs(Y + 0.3) < 4)] = (222, 216, 212)
+    photos = write_photos(tmp_path, {"rest": draw_face({}), "rolled": rolled})
+    row = facemetry.code_actions(photos / "rolled.jpg", neutral=photos / "rest.jpg").to_frame()
+    assert row.eye_closure_right[0] > 0.7 > row.eye_closure_left[0]
+    assert row[[f"{unit}_left" for unit in UNITS]].max(axis=None) < 0.5
+
+
+def test_a_frown_that_is_held_to_the_end(tmp_path):
+    frown = draw_face({(Task.FROWN, side): 1 for side in Side})
+    table = coded(tmp_path / "held.mp4", [draw_face({})] * 8 + [frown] * 70)
+    assert (present(table.iloc[2]), present(table.iloc[-5])) == (set(), {"AU4"})
 
 
 def test_a_clip_that_is_mostly_smile(tmp_path):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from facemetry.core.arrays import Floats, Indices
+from facemetry.facs.drag import without_drag
 from facemetry.facs.points import halves, mirrored
 
 _ROUNDS = 5
@@ -35,11 +36,11 @@ def edge_changes(
     """
     scale = np.abs(_similarity(_centred(neutral_mm), _centred(template_mm)))
 
-    def lengths(points: Floats) -> Floats:
-        half = halves(points)
+    def lengths(half: Floats) -> Floats:
         return np.linalg.norm(half[..., edges[:, 0], :] - half[..., edges[:, 1], :], axis=-1)
 
-    return (lengths(points_mm) - lengths(neutral_mm)) * np.float32(scale)
+    rest = halves(neutral_mm)
+    return (lengths(without_drag(halves(points_mm), rest)) - lengths(rest)) * np.float32(scale)
 
 
 def _centred(points: Floats) -> Floats:
