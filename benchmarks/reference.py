@@ -61,7 +61,8 @@ class Reference:
         return self._render_all("rgbd-video", self.portraits[:3:2], 4000, *options)
 
     def action_units(self, weakness: str) -> list[Path]:
-        chosen = self.portraits[::2] if weakness == "none" else self.portraits[1:10:4]
+        stop = 9 if self.split == "held-out" else 7
+        chosen = self.portraits[:stop:2] if weakness == "none" else self.portraits[1 : stop - 2 : 4]
         options = ("--action-units", f"--weakness={weakness}", "--repeats=1", "--pause=1")
         return self._render_all(f"units-{weakness}", chosen, 5000, *options)
 
