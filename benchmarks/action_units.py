@@ -2,8 +2,10 @@
 
 import csv
 import time
+from collections import Counter
 from pathlib import Path
 
+import av
 import numpy as np
 from reference import Reference, truth_of
 from speed import FACEMETRY, repeated, timed
@@ -14,6 +16,17 @@ from facemetry.pipeline import observing
 
 HALF_WAY_S = 0.525
 """From the middle of a phantom's hold to half way down its ramp."""
+HELD = {
+    "close-eyes.mp4": (2.0, set()),
+    "frown.mp4": (1.6, {"AU4"}),
+    "raise-brows.mp4": (2.0, {"AU1", "AU2"}),
+    "purse-oo.mp4": (2.6, {"AU18"}),
+    "say-ee.mp4": (2.0, {"AU12", "AU25"}),
+    "smile.mov": (4.0, {"AU12"}),
+    "disgust.mov": (2.4, {"AU9"}),
+    "contempt.mov": (7.5, {"AU12"}),
+}
+"""A time in mid-hold, and units that show then (model-labelled)."""
 
 
 def truth(recording: Path, time_s: np.ndarray) -> np.ndarray:
@@ -43,6 +56,25 @@ def weak_side(label: str, recordings: list[Path], model: Path | None) -> None:
             right, left = found.by_side[held, list(UNITS).index(event["task"])].mean(0)
             lower.append(left < right)
     print(f"{label}: the weak side reads lower in {sum(lower)} of {len(lower)} events", flush=True)
+
+
+def paralysed_side(label: str, reference: Reference, model: Path | None) -> None:
+    """On lifelike photos, whose strong side drags the mouth and whose eyes roll up."""
+    tasks, false, smiles = 0, Counter[str](), []
+    for portrait in reference.portraits[:8]:
+        out = reference.cache / f"units-lifelike-{portrait.stem}"
+        if not (out / "truth.json").exists():
+            options = ("--stills", "--repeats=1", "--lifelike", "--weakness=left")
+            reference.script("render.py", portrait, out, f"--seed={int(portrait.stem)}", *options)
+        for event in (event for event in truth_of(out) if event["strength"] == 0):
+            photo = out / f"{event['task']}_1.jpg"
+            row = facemetry.code_actions(photo, neutral=out / "rest.jpg", model=model).to_frame()
+            tasks += 1
+            false.update(unit for unit in UNITS if not row[f"{unit}_left"][0] < PRESENT)
+            if event["task"] == "show_teeth":
+                smiles.append(row.AU12_right[0] >= PRESENT)
+    print(f"{label}: in {tasks} tasks, a paralysed side shows {dict(false) or 'no unit'}")
+    print(f"{label}: the strong side has AU12 in {sum(smiles)} of {len(smiles)} smiles", flush=True)
 
 
 def trained(reference: Reference) -> Path:
@@ -79,6 +111,28 @@ def real_faces(reference: Reference) -> None:
         print(f"{clip.name}: {flat:.0%} neutral; {same:.1%} of calls as with every frame measured")
 
 
+def cut_off(clip: Path, end_s: float, out: Path) -> Path:
+    with av.open(str(clip)) as source, av.open(str(out), "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        for packet in source.demux(video=0):
+            if packet.dts is not None and packet.dts * packet.time_base < end_s:
+                packet.stream = stream
+                target.mux(packet)
+    return out
+
+
+def held_to_the_end(reference: Reference) -> None:
+    for name, (end_s, units) in HELD.items():
+        clip = cut_off(
+            reference.folder / "data/posed" / name, end_s, reference.cache / f"held-{name}"
+        )
+        coding = facemetry.code_actions(clip)
+        last = coding.to_frame().tail(5).median()
+        missed = sorted(unit for unit in units if not last[unit] >= PRESENT)
+        closure = f"eyes {last.eye_closure_left:.0%} closed"
+        print(f"{name} to {end_s} s: neutral {coding.neutral}; {closure}; missed {missed}")
+
+
 def speed(reference: Reference) -> None:
     short, out = reference.action_units("none")[0], reference.cache / "timed-facs"
     for recording in (short, reference.full_examination()):
@@ -102,7 +156,9 @@ def main() -> None:
     for label, model in (("Rules", None), ("Trained", trained(reference))):
         f1(label, reference.action_units("none"), model)
         weak_side(label, reference.action_units("left"), model)
+        paralysed_side(label, reference, model)
     real_faces(reference)
+    held_to_the_end(reference)
     speed(reference)
 
 
