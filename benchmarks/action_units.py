@@ -36,15 +36,24 @@ def truth(recording: Path, time_s: np.ndarray) -> np.ndarray:
     return present
 
 
+def lips_part(recording: Path) -> np.ndarray:
+    """By 2 mm or more. Units 9 and 10 part the phantom's lips too, which its labels leave out."""
+    points = np.load(recording / "landmarks.npz")["camera_mm"]
+    gap = np.linalg.norm(points[:, 61:64] - points[:, 67:64:-1], axis=-1).mean(1)
+    return gap - gap[0] >= 2
+
+
 def f1(label: str, recordings: list[Path], model: Path | None) -> None:
-    counts = np.zeros((2, len(UNITS)))
+    counts = np.zeros((2, len(UNITS) + 1))
     for recording in recordings:
         found = facemetry.code_actions(recording / "color.mp4", model=model).profiles
         true, called = truth(recording, found.time_s), found.whole >= PRESENT
+        true, called = np.c_[true, lips_part(recording)], np.c_[called, called[:, -1]]
         counts += [2 * (true & called).sum(0), true.sum(0) + called.sum(0)]
-    scores = counts[0] / counts[1]
+    scores, parting = np.split(counts[0] / counts[1], [-1])
     each = ", ".join(f"{unit} {score:.2f}" for unit, score in zip(UNITS, scores, strict=True))
-    print(f"{label}: mean F1 {scores.mean():.3f} ({each})", flush=True)
+    print(f"{label}: mean F1 {scores.mean():.3f} ({each})")
+    print(f"{label}: AU25 against the lips' true gap: F1 {parting[0]:.2f}", flush=True)
 
 
 def weak_side(label: str, recordings: list[Path], model: Path | None) -> None:

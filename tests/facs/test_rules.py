@@ -80,6 +80,7 @@ def test_a_pucker_counts_on_the_side_that_makes_it(rest):
 
 
 CHIN, LOWER_LIP, UPPER_LIP = [194, 201, 208, 199], [181, 84], [39, 37]
+ALA, NOSE_AND_CHEEK = [129, 49], [114, 174, 47, 188, 117, 118, 119, 101]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +89,8 @@ CHIN, LOWER_LIP, UPPER_LIP = [194, 201, 208, 199], [181, 84], [39, 37]
         (shift(LOWER_LIP + CHIN, (0, 2)) + shift(UPPER_LIP, (0, -1)), "AU23"),
         (shift(LOWER_LIP + CHIN, (0, 5)), "AU17"),
         (shift(LOWER_LIP + CHIN, (0, -5)), "AU25"),
+        (shift(UPPER_LIP, (0, 3)) + shift(NOSE_AND_CHEEK, (0, 0.7)) + shift(ALA, (0, 2)), "AU10"),
+        (shift(UPPER_LIP + ALA, (0, 3)) + shift(NOSE_AND_CHEEK, (0, 1.5)), "AU9"),
         (shift([29, 27, 28], (0, 1.2)), "AU5"),
         (shift([229, 230, 231, 144, 145, 153], (0, 1.2)), "AU7"),
     ],

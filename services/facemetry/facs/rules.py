@@ -126,8 +126,10 @@ def _mouth(moved: Floats, wider: Floats, parting: Floats, wrinkling: Floats) -> 
     shrug -= 0.5 * _above(_least(up - boss, out))
     # A wrinkled nose lifts and spreads the corner too.
     pulling = _least(lift - _above(boss - _above(up)), out - 0.4 * wrinkling)
+    # The lip's own muscle lifts the nose a little too, so only a clear wrinkle explains its rise.
+    by_the_nose = 1.3 * _least(wrinkling, 2 * _above(wrinkling, 1))
     return {
-        "AU10": upper - 1.3 * wrinkling - 0.55 * np.maximum(stretch, -out) - 0.9 * _above(lower),
+        "AU10": upper - by_the_nose - 0.55 * np.maximum(stretch, -out) - 0.9 * _above(lower),
         "AU12": _least(0.6 * out + 0.8 * lift, 2.5 * pulling, 2.5 * (wider + _DRAGGED_NARROWER_MM)),
         "AU15": -up - 0.55 * jaw_drop - 0.45 * _above(out),
         "AU17": shrug,
