@@ -63,6 +63,8 @@ def facs(
         f"Read {coding.profiles.seen.mean():.0%} of the frames. Neutral face: {coding.neutral}."
     )
     typer.echo(f"Units: {', '.join(units) or 'none'}")
+    for warning in coding.warnings:
+        typer.echo(warning)
     typer.echo(f"Report: {typer.format_filename(report)}")
 
 

@@ -111,6 +111,8 @@ class Coding:
     """The others are by rule."""
     unused_bundles: tuple[str, ...] = ()
     """As in `Result`."""
+    warnings: tuple[str, ...] = ()
+    """What went wrong in the recording."""
 
     def to_frame(self) -> "pd.DataFrame":
         """As `aus.csv`."""

@@ -46,6 +46,7 @@ def save_actions(
         "bundle": coding.bundle and coding.bundle.model_dump(),
         "trained_units": coding.trained_units,
         "unused_bundles": coding.unused_bundles,
+        "warnings": coding.warnings,
     } | {name: value for name, value in found.items() if not name.startswith("inappropriate")}
     header = [*(field.name for field in fields(Event)), "only_on"]
     with CODING_FILES.replacing(Path(folder)) as scratch:
