@@ -88,8 +88,8 @@ def test_a_cued_task_with_no_movement_is_grade_1(tmp_path):
     assert [grade.grade for grade in result.grades if grade.repetitions] == [1] * 6
 
 
-def test_an_unseen_task_is_graded_only_when_declared(tmp_path, smile):
-    path = encode(tmp_path / "a.mp4", smile + smile[:1] * 60)
+def test_an_unseen_task_is_graded_only_when_declared(tmp_path):
+    path = encode(tmp_path / "a.mp4", frames(Script(SMILE.acts, SMILE.duration_s + 2)))
     frown = facemetry.analyze(path).grade("frown", "left")
     assert (frown.grade, frown.note) == (None, "not attempted, or no movement")
     declared = facemetry.analyze(path, tasks="Frown, show teeth")

@@ -9,7 +9,9 @@ from facemetry.core.frontal import FrontalFace, Grid
 from facemetry.core.landmarks import HALF, middle
 from facemetry.core.result import QualityCheck, Repetition
 from facemetry.core.tasks import Task
+from facemetry.features.proportions import DOUBTFUL, UNSQUEEZE, distortion
 
+_REPLACED = "another person is in the picture for part of the time"
 _GOOD_PX_PER_MM = 1.4
 _GOOD_YAW_DEG, _GOOD_PITCH_DEG = 9, 15
 _GOOD_HEAD_MOVEMENT_DEG = 10
@@ -44,6 +46,26 @@ def face_checks(rest: FrontalFace) -> Iterator[QualityCheck]:
         dim > _DARK and bright < min(_BURNT_OUT, _UNEVEN * dim),
         "Light the face evenly from the front, with no window behind or beside it.",
     )
+
+
+def subject_checks(
+    bystanders: bool, replaced: bool, width_against_height: float
+) -> list[QualityCheck]:
+    """Only those that fail."""
+    checks = []
+    if bystanders or replaced:
+        finding = "more than one face is in view" if bystanders else _REPLACED
+        advice = "Check in the pictures that the patient was measured, and film them alone."
+        checks.append(check("Other faces", finding, False, advice))
+    if fault := distortion(width_against_height, DOUBTFUL):
+        advice = f"If the picture looks squeezed or stretched, its values are wrong. {UNSQUEEZE}"
+        checks.append(check("Proportions", f"the face is {fault}", False, advice))
+    return checks
+
+
+def stall_check(stalled_s: float) -> QualityCheck:
+    advice = "Record on the device itself, not through a call, and close other programs."
+    return check("Live picture", f"frozen or missing for {stalled_s:.1f} s", False, advice)
 
 
 def file_checks(rate_hz: float | None, missing_s: float) -> list[QualityCheck]:

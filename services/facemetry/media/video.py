@@ -1,6 +1,7 @@
 """A colour video's pictures, by the time at which they are presented."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 import av
@@ -20,6 +21,7 @@ VIDEO_SUFFIXES = (
     ".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".wmv", ".mxf",
     ".mpeg", ".asf", ".flv", ".ogv", ".dv",
 )  # fmt: skip
+_LONGEST_STEP_S = 0.4
 _PLANAR_BITS = {
     f"{family}{layout}p{depth}": bits
     for layout in (420, 422, 444)
@@ -34,6 +36,12 @@ class Video(Track):
         self._display = display_matrix(self.first_frame) @ np.diag([self.pixel_aspect, 1.0])
         self.image_to_stored, self.size = self._orient(self.stored_size)
         """Of the first frame. A phone that is turned gives later ones another shape."""
+
+    @cached_property
+    def longest_step_s(self) -> float:
+        """Between two frames. In a longer step than this, frames are missing."""
+        usual_s = np.median(np.diff(self.times_s)) if self.duration_s else 0
+        return max(_LONGEST_STEP_S, 2.5 * float(usual_s))
 
     def frames_between(self, start_s: float, end_s: float, max_rate_hz: float) -> Indices:
         """The frames in a span, thinned on a fixed grid to about `max_rate_hz`."""

@@ -55,6 +55,7 @@ def code_actions(
     with start_workers(progress, threads) as workers:
         viewer = workers.resources.enter_context(Viewer(workers, with_gabor=bool(trained)))
         (observation,), found, picture = viewer.against_neutral([footage], neutrals)
+        warnings = tuple(viewer.warnings(footage))
     if not observation.seen.any():
         raise InputError(
             f"No face in {footage.path.name} could be read: it is absent, turned away, covered, or "
@@ -71,6 +72,7 @@ def code_actions(
         footage.mirroring,
         bundle.use if bundle else None,
         tuple(trained.units) if trained else (),
+        warnings=warnings,
     )
 
 

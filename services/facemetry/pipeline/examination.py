@@ -6,11 +6,16 @@ from functools import cached_property, partial
 from importlib.metadata import version
 
 from facemetry.core.errors import InputError
-from facemetry.core.movement import Movement
 from facemetry.core.result import MEASURING_VERSION, QualityCheck, Repetition, Result
 from facemetry.core.tasks import Task
 from facemetry.features.dynamics import with_fatigue
-from facemetry.features.quality import check, examination_checks, face_checks, in_view_check
+from facemetry.features.quality import (
+    examination_checks,
+    face_checks,
+    in_view_check,
+    stall_check,
+    subject_checks,
+)
 from facemetry.pipeline.attempts import Attempt, cued_attempts, recognised_attempts
 from facemetry.pipeline.hand_marks import merged
 from facemetry.pipeline.records import rejected
@@ -20,10 +25,10 @@ from facemetry.pipeline.stages import Facts, Stages
 from facemetry.pipeline.subject import Subject
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.activity import Activity
-from facemetry.segmentation.recognition import faintest_signs, mistaken_for, recognise
+from facemetry.segmentation.recognition import faintest_signs, recognise, why_missable
+from facemetry.segmentation.repetition import STRANGER
 
 _FEW_TONES = 3
-_WATCHED = 0.85
 
 
 def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result:
@@ -34,9 +39,10 @@ def examine(stages: Stages, facts: Facts, workers: Workers, name: str) -> Result
     repetitions = with_fatigue(sorted(found, key=lambda r: (r.task.id, r.repetition)))
     checks = [*examination_checks(repetitions), *face_checks(subject.reference), *checks]
     checks += examination.side_checks
-    if subject.person.bystanders:
-        advice = "Check in the pictures that the patient was measured, and film them alone."
-        checks.append(check("Other faces", "more than one face is in view", False, advice))
+    replaced = subject.replaced or any(r.reason == STRANGER for r in repetitions)
+    checks += subject_checks(
+        bool(subject.person.bystanders), replaced, subject.width_against_height
+    )
     ungraded = Result(
         software_version=version("facemetry"),
         measuring_version=MEASURING_VERSION,
@@ -97,6 +103,8 @@ class _Examination:
         ):
             repetitions += self._measure(self._uncued_attempts(cued))
             checks.append(in_view_check(float(self._activity.facing.mean())))
+            if stalled_s := self._activity.duration_s(self._activity.stalled):
+                checks.append(stall_check(stalled_s))
         marked = self._measure([Attempt(*key, marked=True) for key in facts.marked])
         return merged(repetitions, marked), checks
 
@@ -109,18 +117,10 @@ class _Examination:
     def _uncued_attempts(self, cued: set[Task]) -> list[Attempt]:
         seen = recognise(self._activity, self._declared)
         unseen = self._declared - cued - {movement.task for movement in seen}
-        doubts = {task: doubt for task in unseen if (doubt := self._doubt(task, seen))}
+        doubts = why_missable(self._activity, unseen, seen, len(self._cues))
         movements = seen + faintest_signs(self._activity, unseen - set(doubts), seen)
         attempts = recognised_attempts([m for m in movements if m.task not in cued])
         return attempts + [Attempt(task, 1, left_out=why) for task, why in doubts.items()]
-
-    def _doubt(self, task: Task, seen: list[Movement]) -> str | None:
-        """Why a declared task that was not seen may have moved all the same."""
-        if twin := mistaken_for(task, seen):
-            return f"it could not be told apart from {twin.label.lower()}"
-        if self._activity.facing.mean() < _WATCHED:
-            return "not seen, but the face was out of view for part of the time"
-        return None
 
     def _check_log_clock(self, repetitions: list[Repetition]) -> None:
         """A log on another clock would read as paralysis, so look for its tasks elsewhere."""

@@ -15,7 +15,7 @@ from facemetry.media.manifest import check_copy
 from facemetry.media.sound import read_sounds
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
-from facemetry.pipeline.following import follow, motion_of
+from facemetry.pipeline.following import Following
 from facemetry.pipeline.hand_marks import watch_marked
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.stages import Cueing, Facts, Watched
@@ -69,10 +69,10 @@ class Filmed:
         return self._depth.around(time_s, reach_s) if self._depth else None
 
     def scan(self, subject: Subject, span_s: Span) -> list[Activity]:
-        followed = follow(self.video, span_s, subject, None, self._workers.tracker)
-        samples, parts = (sample for sample, _ in followed), []
+        following = Following(self.video, span_s, subject, self._workers.tracker)
+        samples, parts = (sample for sample, _ in following.frames(None)), []
         while batch := list(islice(samples, _SCAN_BATCH)):
-            parts.append(Activity.of(motion_of(batch), subject.reference.points_mm))
+            parts.append(following.review(batch)[1])
         return parts
 
     def watch(self, subject: Subject, attempt: Attempt) -> Watched | str:

@@ -18,10 +18,11 @@ from facemetry.facs.neutral import Neutral, distance_mm, find_neutral
 from facemetry.facs.observation import Observation
 from facemetry.facs.points import POINTS
 from facemetry.features.coverings import brow_is_covered, eye_is_covered
+from facemetry.features.quality import stall_check, subject_checks
 from facemetry.media import photos
 from facemetry.media.video import Video
 from facemetry.pipeline.mirroring import mirroring_of
-from facemetry.pipeline.observing import Lookout, observe, observe_photo
+from facemetry.pipeline.observing import Lookout, Observed, observe, observe_photo
 from facemetry.pipeline.photos import meet_at_rest
 from facemetry.pipeline.subject import Subject, survey_span
 from facemetry.pipeline.workers import Workers
@@ -63,6 +64,7 @@ class Viewer(ExitStack):
         self._workers, self._with_gabor = workers, with_gabor
         self._videos: dict[Path, Video] = {}
         self._subjects: dict[Footage, Subject] = {}
+        self._observed: dict[Footage, Observed] = {}
 
     def video(self, footage: Footage) -> Video:
         if footage.path not in self._videos:
@@ -96,19 +98,34 @@ class Viewer(ExitStack):
             picture = photos.read_photo(footage.path, footage.mirroring)
             faces = self._workers.tracker.faces(picture)
             return observe_photo(
-                choose_patient([faces], picture.size)[0][0] if faces else None, lookout
+                choose_patient([faces], picture.size).patient[0] if faces else None, lookout
             )
 
         stills = [footage for footage in footages if footage.is_photo]
         found = dict(
             zip(stills, self._workers.map("Reading photos", of_photo, stills), strict=True)
         )
-        observations = (
-            found.get(own) or observe(*self._span(own), self.subject(own), lookout, self._workers)
-            for own in footages
-        )
+        for footage in footages:
+            if not footage.is_photo:
+                subject = self.subject(footage)
+                self._observed[footage] = observe(
+                    *self._span(footage), subject, lookout, self._workers
+                )
+                found[footage] = self._observed[footage].observation
         covered = _covered_units(rest)
-        return [replace(own, covered_units=covered) for own in observations]
+        return [replace(found[footage], covered_units=covered) for footage in footages]
+
+    def warnings(self, footage: Footage) -> list[str]:
+        """What went wrong in the recording of a video that has been observed."""
+        if footage not in self._observed:
+            return []
+        observed, subject = self._observed[footage], self.subject(footage)
+        steps_s = np.diff(observed.observation.time_s)
+        lost = observed.stalled[1:] | (steps_s > self.video(footage).longest_step_s)
+        ratio = subject.width_against_height
+        checks = subject_checks(bool(subject.person.bystanders), any(observed.stranger), ratio)
+        checks += [stall_check(steps_s[lost].sum())] if lost.any() else []
+        return [f"{check.name}: {check.finding}. {check.advice}" for check in checks]
 
     def against_neutral(
         self, footages: Sequence[Footage], neutrals: Sequence[Footage]
@@ -117,7 +134,7 @@ class Viewer(ExitStack):
         reference = (neutrals or footages)[0]
         if neutrals:
             neutral, picture = _neutral_in(self.observe(neutrals, reference), reference)
-            return self.observe(footages, reference), neutral, picture
+            return self._live(footages, self.observe(footages, reference)), neutral, picture
         observations = self.observe(footages, reference)
         neutral, picture = _neutral_in(observations, reference)
         used_mm = self.subject(reference).reference.points_mm[POINTS, :2]
@@ -130,7 +147,17 @@ class Viewer(ExitStack):
                 f"The face in {reference.path.name} smiles throughout, and would read as flat. "
                 "Give a photo or a video of it at rest as the neutral face."
             )
-        return observations, neutral, picture
+        return self._live(footages, observations), neutral, picture
+
+    def _live(
+        self, footages: Sequence[Footage], observations: list[Observation]
+    ) -> list[Observation]:
+        """A frozen picture can show the neutral face, but not what the face did meanwhile."""
+        for footage, observation in zip(footages, observations, strict=True):
+            if footage in self._observed and not self._observed[footage].is_slideshow:
+                stalled = self._observed[footage].stalled
+                observation.points_mm[stalled] = observation.yaw_pitch_deg[stalled] = np.nan
+        return observations
 
     def _span(self, footage: Footage) -> tuple[Video, Span]:
         video = self.video(footage)

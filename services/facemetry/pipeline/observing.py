@@ -6,24 +6,26 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from facemetry.core.arrays import Floats, Indices
+from facemetry.core.arrays import Flags, Floats, Indices
 from facemetry.core.faces import TrackedFace
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.movement import Span
 from facemetry.core.pictures import Picture
 from facemetry.facs.observation import Observation, Reader, Reading
 from facemetry.media.video import Video
-from facemetry.pipeline.following import Follower
+from facemetry.pipeline.following import Follower, strangers_at
 from facemetry.pipeline.subject import Subject
 from facemetry.pipeline.workers import Workers
 from facemetry.stabilization.head_model import roughly_on
 from facemetry.stabilization.skin_pose import MOSTLY_STILL, settle
 from facemetry.tracking.mesh_network import Mesh
 from facemetry.tracking.skin import follow_skin
+from facemetry.tracking.stalls import StallFinder
 
 _PART_S = 2.0
 LONGEST_STEP_S = 0.14
 _MOST_FRAMES_HELD = 8
+_FEW_MOVING_FRAMES = 5
 _GLIMPSE_PX = 48
 _UNEXPLAINED = 0.12
 """Of the face's contrast, in any patch of about a centimetre."""
@@ -59,24 +61,44 @@ def _portrait(mesh: Mesh) -> bytes:
     ].tobytes()
 
 
+@dataclass(frozen=True)
+class Observed:
+    observation: Observation
+    """Without the frames of strangers."""
+    stalled: Flags
+    stranger: Flags
+    is_slideshow: bool
+    """It shows only stills, each of which counts as a photo does."""
+
+
 def observe(
     video: Video, span_s: Span, subject: Subject, lookout: Lookout, workers: Workers
-) -> Observation:
+) -> Observed:
     frames = video.all_frames(span_s)
-    starts = np.searchsorted(video.times_s[frames], [start for start, _ in video.parts(_PART_S)])
+    times_s = video.times_s[frames]
+    starts = np.searchsorted(times_s, [start for start, _ in video.parts(_PART_S)])
     parts = [part for part in np.split(frames, starts) if len(part)]
 
     def watch(part: Indices) -> _Watch:
         follower = Follower(subject, video.times_s[part[0]], workers.tracker)
-        return _Watch(video.times_s, follower, lookout).through(video.pictures(part))
+        stalls = StallFinder(follower.square)
+        return _Watch(video.times_s, follower, stalls, lookout).through(video.pictures(part))
 
     watches = workers.map("Following the face", watch, parts)
-    readings = {n - frames[0]: own for w in watches for n, own in w.readings.items() if own}
-    readable = np.isin(
-        frames, [*(n for w in watches for n in w.explained), *frames[list(readings)]]
-    )
-    faces = {time_s: jpeg for own in watches for time_s, jpeg in own.faces.items()}
-    return Observation.of(video.times_s[frames], readings, readable, faces)
+    readings = {n - frames[0]: found for w in watches for n, found in w.readings.items()}
+    measured = np.array(sorted(readings), int)
+    shots = [shot for w in watches for shot in w.follower.shots]
+    stranger = strangers_at(times_s, shots)
+    if stranger.any():  # A frame that was not measured is like those around it.
+        stranger = np.interp(times_s, times_s[measured], stranger[measured]) > 0
+    kept = {n: found for n, found in readings.items() if found and not stranger[n]}
+    readable = np.isin(frames, [*(n for w in watches for n in w.explained), *frames[list(kept)]])
+    faces = {time_s: jpeg for w in watches for time_s, jpeg in w.faces.items()}
+    faces = {t: jpeg for t, jpeg in faces.items() if not stranger[np.searchsorted(times_s, t)]}
+    stalled = np.any([w.stalls.stalled(times_s) for w in watches], 0) & readable
+    observation = Observation.of(times_s, kept, readable & ~stranger, faces)
+    is_slideshow = sum(w.stalls.moving_frames for w in watches) < _FEW_MOVING_FRAMES
+    return Observed(observation, stalled, stranger, is_slideshow)
 
 
 @dataclass
@@ -88,6 +110,7 @@ class _Watch:
 
     times_s: Floats
     follower: Follower
+    stalls: StallFinder
     lookout: Lookout
     readings: dict[int, Reading | None] = field(default_factory=dict)
     explained: list[int] = field(default_factory=list)
@@ -97,6 +120,7 @@ class _Watch:
     def through(self, frames: Iterator[Frame]) -> "_Watch":
         held: list[Frame] = []
         for frame in frames:
+            self.stalls.see(float(self.times_s[frame[0]]), frame[1], self.follower.square)
             if not held:
                 self._measure(frame)
             elif (
@@ -106,6 +130,7 @@ class _Watch:
                 held = self._close(held)
             held.append(frame)
         self._close(held)
+        self.follower.finish()
         return self
 
     def _close(self, held: list[Frame]) -> list[Frame]:

@@ -13,16 +13,17 @@ from facemetry.core.geometry import Square
 from facemetry.core.movement import Span
 from facemetry.core.pictures import Picture
 from facemetry.core.result import Scale
+from facemetry.features.proportions import IMPOSSIBLE, UNSQUEEZE, distortion, width_against_height
 from facemetry.media.video import Video
 from facemetry.pipeline.expression import align
 from facemetry.pipeline.workers import Workers
-from facemetry.segmentation.neutral import most_neutral, unlike_rest
+from facemetry.segmentation.neutral import furrows, most_neutral, unlike_rest
 from facemetry.stabilization.head_model import HeadModel, alone, own_points
 from facemetry.stabilization.skin_pose import still_points
 from facemetry.tracking.mesh_network import Mesh
 from facemetry.tracking.mouth import shows_mouth
-from facemetry.tracking.patient import choose_patient
-from facemetry.tracking.tracker import Person
+from facemetry.tracking.patient import Unbroken, choose_patient
+from facemetry.tracking.tracker import Person, Tracker, continues
 
 _GLANCES = 24
 _MIN_GLANCES_WITH_FACE = 5
@@ -43,6 +44,9 @@ class Subject:
     """Both by time."""
     unusable: dict[float, str] = field(default_factory=dict)
     """Why a photo has no face."""
+    replaced: bool = False
+    """Whether somebody else was seen in the patient's place."""
+    width_against_height: float = 1.0
 
     def without_glances(self) -> "Subject":
         """Only depth needs them again, and they are most of its size."""
@@ -77,13 +81,39 @@ def survey_span(
 
     frames = frames_near(np.unique(times_s))
     glances = _glance(video, frames.tolist(), workers)
-    if len(glances) < _MIN_GLANCES_WITH_FACE and len(frames) < len(within):
-        count = int(np.clip(span_s[1] - span_s[0], _GLANCES, _MAX_GLANCES))
+    # At cues every face is at rest, and only other moments show which of two is a print.
+    crowded = len(frames) < _GLANCES and any(len(faces) > 1 for faces in glances.values())
+    if (crowded or len(glances) < _MIN_GLANCES_WITH_FACE) and len(frames) < len(within):
+        count = int(np.clip(span_s[1] - span_s[0], _GLANCES, _GLANCES if crowded else _MAX_GLANCES))
         more = frames_near(np.linspace(*span_s, 2 * count + 1)[1::2])
         glances |= _glance(video, np.setdiff1d(more, frames).tolist(), workers)
     if not glances:
         raise InputError(f"No face was found in {video.path.name}.")
-    return meet(dict(sorted(glances.items())), video.size, pupil_distance_mm, workers)
+    glances = dict(sorted(glances.items()))
+    numbers = np.searchsorted(video.times_s, list(glances)).tolist()
+
+    def unbroken(earlier: tuple[int, Mesh], later: tuple[int, Mesh]) -> bool:
+        ends = [(numbers[position], mesh) for position, mesh in (earlier, later)]
+        return _is_one_shot(video, ends[0], ends[1], workers.tracker)
+
+    return meet(glances, video.size, pupil_distance_mm, workers, unbroken)
+
+
+def _is_one_shot(
+    video: Video, earlier: tuple[int, Mesh], later: tuple[int, Mesh], tracker: Tracker
+) -> bool:
+    """Of two numbered frames. Halving the time between them ends either in a cut or in likeness."""
+    if continues(earlier[1], later[1]):
+        return True
+    if later[0] - earlier[0] < 2:
+        return False
+    for number, picture in video.pictures([(earlier[0] + later[0]) // 2]):
+        if mesh := tracker.near(picture, earlier[1].square) or tracker.near(
+            picture, later[1].square
+        ):
+            halves = ((earlier, (number, mesh)), ((number, mesh), later))
+            return all(_is_one_shot(video, *half, tracker) for half in halves)
+    return False
 
 
 Glance = list[tuple[Mesh, TrackedFace]]
@@ -107,9 +137,8 @@ def _glance(video: Video, frames: list[int], workers: Workers) -> dict[float, Gl
 
 def faces_in(picture: Picture, angle_rad: float | None, workers: Workers) -> Glance:
     tracker = workers.tracker
-    return [
-        (mesh, tracker.closely(picture, mesh.square)) for mesh in tracker.faces(picture, angle_rad)
-    ]
+    meshes = tracker.faces(picture) if angle_rad is None else tracker.search(picture, angle_rad)
+    return [(mesh, tracker.closely(picture, mesh.square)) for mesh in meshes]
 
 
 def meet(
@@ -117,16 +146,20 @@ def meet(
     size: tuple[int, int],
     pupil_distance_mm: float | None,
     workers: Workers,
+    unbroken: Unbroken | None = None,
 ) -> Subject:
-    chosen, bystanders = choose_patient([[mesh for mesh, _ in g] for g in glances.values()], size)
+    pictures = [[mesh for mesh, _ in glance] for glance in glances.values()]
+    chosen, bystanders, replaced = choose_patient(pictures, size, unbroken)
     times_s, meshes = [list(glances)[n] for n in chosen], list(chosen.values())
     faces = [
         next(f for m, f in glances[t] if m is mesh) for t, mesh in zip(times_s, meshes, strict=True)
     ]
-    neutral = _neutral(faces, workers)
+    ratio = _check_proportions(faces)
+    neutral = _neutral(faces, times_s, workers)
     if len(faces) > 1 and not shows_mouth(alone(faces[neutral])):
         bare = [n for n, face in enumerate(faces) if shows_mouth(alone(face))]
-        neutral = bare[_neutral([faces[n] for n in bare], workers)] if bare else neutral
+        if bare:
+            neutral = bare[_neutral([faces[n] for n in bare], [times_s[n] for n in bare], workers)]
     head = HeadModel.fit([faces[neutral], *faces], pupil_distance_mm)
     as_followed = replace(faces[neutral], picture=meshes[neutral].seen)
     reference = head.at_rest(as_followed, COARSE_GRID)
@@ -144,16 +177,30 @@ def meet(
         reference,
         dict(zip(times_s, faces, strict=True)),
         sightings,
+        replaced=replaced,
+        width_against_height=ratio,
     )
 
 
-def _neutral(faces: list[TrackedFace], workers: Workers) -> int:
+def _check_proportions(faces: list[TrackedFace]) -> float:
+    ratio = width_against_height(np.array([face.mesh_px for face in faces]))
+    if fault := distortion(ratio, IMPOSSIBLE):
+        raise InputError(f"The picture is squeezed or stretched: the face is {fault}. {UNSQUEEZE}")
+    return ratio
+
+
+def _neutral(faces: list[TrackedFace], times_s: list[float], workers: Workers) -> int:
+    if len(faces) == 1:
+        return 0
     points, poses = zip(*map(own_points, faces), strict=True)
     angles = np.array([pose.yaw_pitch_deg for pose in poses])
     likely = faces[int(unlike_rest(np.array(points), angles).argmin())]
     # The mesh alone can miss a raised brow, so the faces are compared by their skin.
     rest = alone(likely, COARSE_GRID)
-    aligned = workers.pool.map(
-        lambda face: align(rest, face, still_points(None))[0].points_mm, faces
-    )
-    return most_neutral(np.array(list(aligned)), angles)
+
+    def compared(face: TrackedFace) -> tuple[Floats, float]:
+        aligned, _ = align(rest, face, still_points(None))
+        return aligned.points_mm, furrows(aligned)
+
+    aligned_mm, furrowed = map(np.array, zip(*workers.pool.map(compared, faces), strict=True))
+    return most_neutral(np.array(times_s), aligned_mm, angles, furrowed)

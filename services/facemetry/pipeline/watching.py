@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from facemetry.core.faces import TrackedFace
 from facemetry.core.movement import Motion, Rejection, Span, Timing
 from facemetry.core.pictures import Picture
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
-from facemetry.pipeline.following import Sample, follow, motion_of
+from facemetry.pipeline.following import Following, Sample
 from facemetry.pipeline.stages import Circumstances, Course, Moment, Watched
 from facemetry.pipeline.subject import Subject
-from facemetry.segmentation.activity import Activity
 from facemetry.segmentation.repetition import choose_frames, chosen_frames, is_over, steady_reach_s
 from facemetry.tracking.tracker import Tracker
 
@@ -86,9 +87,16 @@ def _watch(
     video: Video, attempt: Attempt, window_s: Span, subject: Subject, tracker: Tracker
 ) -> _Clip:
     samples: list[Sample] = []
-    crops, neutral_mm, cue_s = {}, subject.reference.points_mm, attempt.cue_s
-    for sample, picture in follow(video, window_s, subject, attempt.task, tracker):
-        if sample.square:
+    crops, cue_s = {}, attempt.cue_s
+    if not attempt.chosen_s:
+        # What follows a join was filmed at another time, and does not answer this cue.
+        first_s, last_s = video.clip_around(
+            attempt.cue_s or float(np.mean(attempt.movement_s or window_s))
+        )
+        window_s = (max(window_s[0], first_s), min(window_s[1], last_s))
+    following = Following(video, window_s, subject, tracker)
+    for sample, picture in following.frames(attempt.task):
+        if picture and sample.square:
             crops[len(samples)] = picture.cropped(sample.square.grown(1.2), _CROP_PX)
         samples.append(sample)
         if (
@@ -96,12 +104,10 @@ def _watch(
             and not attempt.chosen_s
             and sample.time_s > cue_s + _SOONEST_OVER_S
             and len(samples) % 2 == 0
+            and is_over(attempt.task, following.review(samples)[1], cue_s)
         ):
-            activity = Activity.of(motion_of(samples), neutral_mm)
-            if is_over(attempt.task, activity, cue_s):
-                break
-    motion = motion_of(samples)
-    activity = Activity.of(motion, neutral_mm)
+            break
+    motion, activity = following.review(samples)
     if attempt.chosen_s:
         timing = chosen_frames(activity, attempt.chosen_s)
     else:

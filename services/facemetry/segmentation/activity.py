@@ -24,6 +24,8 @@ FULL_MM = {
     Task.PUFF_CHEEKS: 9.0,
 }
 """Roughly a healthy effort, to compare one task's progress with another's."""
+_MIDDLE_OF_LIPS, _NOSTRILS = [0, 17], [129, 358]
+_LEAK_MM = 1.0
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,15 @@ class Activity:
     lid_drop_mm: Floats
     cheek_rise_mm: Floats
     lip_parting_mm: Floats
+    lip_shift_mm: Floats
+    """Of the middle of the lips, toward the patient's left."""
+    nostril_rise_mm: Floats
     unrest_mm: Floats
     yaw_pitch_deg: Floats
+    stalled: Flags
+    """Where the picture is frozen or missing."""
+    stranger: Flags
+    """Where somebody else is in the patient's place."""
 
     @classmethod
     def of(cls, motion: Motion, neutral_mm: Floats) -> "Activity":
@@ -52,8 +61,11 @@ class Activity:
             -np.stack([middle(moved, half.lid_skin)[:, 1] for half in HALF.values()], -1),
             np.stack([middle(moved, half.upper_cheek)[:, 1] for half in HALF.values()], -1),
             lip_gap(points) - lip_gap(neutral_mm),
+            middle(moved, _MIDDLE_OF_LIPS)[:, 0],
+            middle(moved, _NOSTRILS)[:, 1],
             unrest_mm(neutral_mm, points),
             motion.yaw_pitch_deg,
+            *np.zeros((2, len(points)), bool),
         )
 
     @classmethod
@@ -71,12 +83,25 @@ class Activity:
     def facing(self) -> Flags:
         return np.linalg.norm(self.yaw_pitch_deg, axis=1) < MAX_TURN_DEG
 
+    @property
+    def watched(self) -> Flags:
+        """Where a movement would have shown."""
+        return self.facing & ~self.stalled
+
+    def duration_s(self, frames: Flags) -> float:
+        return float(np.diff(self.time_s)[frames[1:]].sum())
+
     def effort_mm(self, task: Task) -> Floats:
         """Both sides together. A head turn that leaks into them does so with opposite signs."""
         both: Floats = self.progress_mm.sum(2)
         if task is Task.PUFF_CHEEKS:
             # Smiling and pursing move cheek and corner the same way; a puff stretches them apart.
             return both[:, task.id] + 1.3 * both[:, Task.PURSE_LIPS.id]
+        if task is Task.SHOW_TEETH:
+            # A slack corner that the other one drags along takes nothing from the smile.
+            sides = self.progress_mm[:, task.id]
+            dragged = np.minimum(sides.max(1), -sides.min(1))
+            return both[:, task.id] + np.maximum(dragged - _LEAK_MM, 0)
         if task is Task.FROWN:
             return both[:, task.id] - 0.7 * both[:, Task.RAISE_EYEBROWS.id]
         if task.closes_eyes:

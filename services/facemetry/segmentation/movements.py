@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facemetry.core.arrays import Floats
+from facemetry.core.arrays import Flags, Floats
 from facemetry.core.movement import Movement
 from facemetry.core.signals import runs
 from facemetry.core.tasks import Task
@@ -26,7 +26,9 @@ _STILL_HEAD_DEG = 8
 _AT_REST_MM = 1.8
 _ABOVE_JITTER = 6
 _FLANK_S = 0.45
-_SIDEWAYS_MM = 20
+_PLAIN_EFFORT = 0.65
+_PURSED_SIDEWAYS_MM, _SMILING_MM, _MOST_DRAG_MM = 7.0, 4.0, 11.0
+_SWING_S = 0.8
 _NARROWING_BY_JAW = 0.08
 _SEARCH_FRAMES = 600
 
@@ -46,10 +48,17 @@ class Stretch:
     def level(self, values: Floats) -> Floats:
         return np.median(values[self.frames], 0)
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the recording begins or ends in it."""
+        return self.frames.start == 0 or self.frames.stop >= len(self.seen.time_s) - 1
+
     def flanks(self, values: Floats) -> Floats:
-        time_s = self.seen.time_s
-        times_s = time_s[[self.frames.start, self.frames.stop - 1]] + (-_FLANK_S, _FLANK_S)
-        return values[np.searchsorted(time_s, times_s).clip(max=len(values) - 1)]
+        """Just before and after, as far as the recording has such moments."""
+        time_s, first, last = self.seen.time_s, self.frames.start, self.frames.stop - 1
+        frames = np.searchsorted(time_s, time_s[[first, last]] + (-_FLANK_S, _FLANK_S))
+        outside = np.array([first > 0, last < len(time_s) - 2])
+        return values[frames.clip(max=len(values) - 1)[outside if outside.any() else ~outside]]
 
     def change(self, values: Floats) -> Floats:
         return self.level(values) - self.flanks(values).mean(0)
@@ -64,7 +73,7 @@ class Stretch:
         return float(np.ptp(self.seen.yaw_pitch_deg[self.frames], axis=0).max())
 
 
-def find_movements(task: Task, seen: Activity) -> list[Movement]:
+def find_movements(task: Task, seen: Activity, declared: bool) -> list[Movement]:
     raw = _signal(task, seen)
     effort = seen.steady(raw, BLINK_S - 0.04)
     free, found = np.ones(len(effort), bool), []
@@ -82,6 +91,10 @@ def find_movements(task: Task, seen: Activity) -> list[Movement]:
         sharp = stretch.head_turn_deg < _STILL_HEAD_DEG and step > max(noise, 0.7 * level)
         sharp = sharp and stretch.flanks(seen.unrest_mm).min() < _AT_REST_MM
         strength = level / FULL_MM[task] / 2
+        if stretch.is_cut_off:
+            # A face that settles also changes once and for all, but by far less than an effort.
+            stronger_mm = stretch.level(seen.progress_mm[:, task.id]).max()
+            sharp = sharp and (declared or stronger_mm > _PLAIN_EFFORT * FULL_MM[task])
         if sharp or (strength > CLEAR and level > noise / 2):
             edges = np.array([run.start - 0.5, run.stop - 0.5])
             start_s, end_s = np.interp(edges, np.arange(len(effort)), seen.time_s).tolist()
@@ -97,11 +110,22 @@ def _signal(task: Task, seen: Activity) -> Floats:
     effort = seen.effort_mm(task)
     if task in (Task.PURSE_LIPS, Task.PUFF_CHEEKS):
         effort = effort - _NARROWING_BY_JAW * FULL_MM[task] * np.maximum(seen.lip_parting_mm, 0)
-    if task.moves_mouth:
-        # Weakness drags the weak side along a little; a mouth pushed sideways goes much further.
-        sideways = np.ptp(seen.progress_mm[:, Task.PURSE_LIPS.id], axis=1)
-        effort = np.where(sideways > _SIDEWAYS_MM, 0, effort)
-    return effort
+    return np.where(_is_mouth_aside(task, seen), 0, effort) if task.moves_mouth else effort
+
+
+def _is_mouth_aside(task: Task, seen: Activity) -> Flags:
+    """Where the mouth has gone to one side in a way that this task does not take it."""
+    smile_mm = seen.progress_mm[:, Task.SHOW_TEETH.id].max(1)
+    if task is Task.SHOW_TEETH:
+        # A slack corner follows the smiling one, so it cannot go further than that does.
+        inward_mm = seen.progress_mm[:, Task.PURSE_LIPS.id].max(1)
+        aside = inward_mm > np.clip(
+            1.5 * smile_mm, _SMILING_MM, np.maximum(smile_mm, _MOST_DRAG_MM)
+        )
+    else:
+        aside = (np.abs(seen.lip_shift_mm) > _PURSED_SIDEWAYS_MM) | (smile_mm > _SMILING_MM)
+    # On its way from one side to the other, the mouth passes the middle.
+    return -seen.held(-aside.astype(float), _SWING_S) > 0.5
 
 
 def _half_height(values: Floats, top: int) -> slice:

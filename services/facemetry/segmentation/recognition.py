@@ -10,9 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from facemetry.core.arrays import Flags
 from facemetry.core.movement import Movement
+from facemetry.core.signals import runs
 from facemetry.core.tasks import Task
 from facemetry.segmentation.activity import FULL_MM, Activity
+from facemetry.segmentation.grimaces import grimaces_among
 from facemetry.segmentation.movements import CLEAR, DELIBERATE_S, LEAST_MM, Stretch, find_movements
 
 _LONGEST_BLINK_S = 0.36
@@ -25,6 +28,9 @@ _MAX_TURN_WITH_LIDS_DEG = 14
 _HELD_S = 0.9
 _UNMISTAKABLE = 0.8
 """Of a full effort: enough on both sides, however briefly it is held."""
+_TASK_S = 2.0
+"""The least in which a task is made, held and let go."""
+_UNWATCHED = 0.15
 _TWINS = {
     Task.CLOSE_EYES_GENTLY: Task.CLOSE_EYES_FIRMLY,
     Task.CLOSE_EYES_FIRMLY: Task.CLOSE_EYES_GENTLY,
@@ -38,18 +44,21 @@ def recognise(activity: Activity, declared: Collection[Task] = ()) -> list[Movem
     seen = activity.only(activity.facing)
     if len(seen.time_s) < 3:
         return []
-    found = {task: find_movements(task, seen) for task in LEAST_MM}
+    found = {task: find_movements(task, seen, task in declared) for task in LEAST_MM}
     closures = found.pop(Task.CLOSE_EYES_GENTLY)
     puffs = found[Task.PUFF_CHEEKS] = [m for m in found[Task.PUFF_CHEEKS] if _is_puff(m, seen)]
     found[Task.PURSE_LIPS] = [m for m in found[Task.PURSE_LIPS] if _is_purse(m, puffs, seen)]
-    others = [movement for movements in found.values() for movement in movements]
+    others = _without_grimaces(
+        [m for movements in found.values() for m in movements], seen, declared
+    )
     eye_tasks = [task for lids in closures if (task := _closure(lids, others, seen, declared))]
     tasks = list(eye_tasks)
     for movement in others:
         # Closing the eyes firmly moves brows, cheeks and lips too: those are no tasks of their own.
         rivals = eye_tasks + [other for other in others if other.strength > movement.strength]
-        sides = Stretch.of(movement, seen).level(seen.progress_mm[:, movement.task.id])
-        held = movement.strength > CLEAR and movement.duration_s > _HELD_S
+        stretch = Stretch.of(movement, seen)
+        sides = stretch.level(seen.progress_mm[:, movement.task.id])
+        held = movement.strength > CLEAR and (movement.duration_s > _HELD_S or stretch.is_cut_off)
         clear = held or sides.min() > _UNMISTAKABLE * FULL_MM[movement.task]
         if (movement.deliberate or clear) and not any(map(movement.overlaps, rivals)):
             tasks.append(movement)
@@ -57,7 +66,32 @@ def recognise(activity: Activity, declared: Collection[Task] = ()) -> list[Movem
     return sorted(vouched, key=lambda movement: movement.start_s)
 
 
-def mistaken_for(task: Task, seen: list[Movement]) -> Task | None:
+def why_missable(
+    activity: Activity, unseen: Collection[Task], seen: list[Movement], cues: int
+) -> dict[Task, str]:
+    """Of declared tasks that were not seen: why each may have moved all the same, if it may."""
+    taken_s = sum(movement.duration_s for movement in seen) + cues * _TASK_S
+    doubt = None
+    if _longest_s(activity, activity.stranger) > _HELD_S:
+        doubt = "another person was in the picture for part of the time"
+    elif _longest_s(activity, activity.stalled) > _HELD_S:
+        doubt = "the picture was frozen or missing for part of the time"
+    elif 1 - activity.facing.mean() > _UNWATCHED:
+        doubt = "the face was out of view for part of the time"
+    elif activity.duration_s(activity.watched) - taken_s < len(unseen) * _TASK_S:
+        doubt = "the recording is too short to hold every task that was declared"
+    doubts = {task: f"not seen, but {doubt}" for task in unseen if doubt}
+    for task in unseen:
+        if twin := _mistaken_for(task, seen):
+            doubts[task] = f"it could not be told apart from {twin.label.lower()}"
+    return doubts
+
+
+def _longest_s(activity: Activity, frames: Flags) -> float:
+    return max((float(np.ptp(activity.time_s[run])) for run in runs(frames)), default=0)
+
+
+def _mistaken_for(task: Task, seen: list[Movement]) -> Task | None:
     """The similar task that was seen so often that it may hide an unseen one."""
     twin = _TWINS.get(task)
     counts = Counter(movement.task for movement in seen)
@@ -69,7 +103,7 @@ def faintest_signs(
     activity: Activity, tasks: Collection[Task], taken: list[Movement]
 ) -> list[Movement]:
     """For tasks that were attempted but not recognised: where each comes nearest to showing."""
-    seen = activity.only(activity.facing)
+    seen = activity.only(activity.watched)
     if len(seen.time_s) < 3:
         return []
     clear_s = np.full(len(seen.time_s), np.inf)
@@ -86,6 +120,20 @@ def faintest_signs(
             Movement(task, top_s, top_s + min(DELIBERATE_S, clear_s.max() / 2), 0, deliberate=True)
         )
     return signs
+
+
+def _without_grimaces(
+    movements: list[Movement], seen: Activity, declared: Collection[Task]
+) -> list[Movement]:
+    """Brows that come down with a grin are no frown, and with a grimace show only strength."""
+    grimaces = [m for m in grimaces_among(movements, seen) if m.task not in declared]
+    kept = [movement for movement in movements if movement not in grimaces]
+    grins = [m for m in kept if m.task is Task.SHOW_TEETH and m.strength > CLEAR]
+    return [
+        replace(m, deliberate=False) if any(map(m.overlaps, grimaces)) else m
+        for m in kept
+        if not (m.task is Task.FROWN and any(map(m.overlaps, grins)))
+    ]
 
 
 def _is_puff(movement: Movement, seen: Activity) -> bool:

@@ -18,6 +18,10 @@ _LONG_ENOUGH_S = 2.0
 _MAX_REST_UNREST_MM = 3.5
 MAX_TURN_FROM_REST_DEG = 20
 LOOKING_AWAY = "looking away from the camera"
+STALLED = "the picture was frozen or missing"
+STRANGER = "another person was in the picture"
+_PLATEAU, _PLATEAU_S, _SURE_EFFORT = 0.88, 0.19, 0.45
+_MOST_LOST_S = 0.45
 _BLINK_MM = 1.0
 _STEADY_MM, _STEADY_DEG = 0.8, 1.0
 
@@ -51,12 +55,13 @@ def choose_frames(
     effort = steady - (np.quantile(steady[calm], 0.1) if len(calm) else 0)
     hold = _hold(task, seen, effort, cue_s, span_s)
     if hold is None:
-        _check_stillness(task, activity, cue_s)
+        _check_stillness(activity, cue_s, span_s)
         onset_s = seen.time_s[0] if cue_s is None else cue_s
         distance_s = np.abs(seen.time_s - (span_s[0] if span_s else onset_s + _USUAL_PEAK_S))
-        peak = int((distance_s + (_blink_mm(seen) > _BLINK_MM)).argmin())
+        peak = int((distance_s + (_blink_mm(seen) > _BLINK_MM) + seen.stalled).argmin())
         low = calm
     else:
+        hold = _live_part(task, activity, effort, hold, cue_s)
         peak = _peak(task, seen, effort, np.abs(seen.effort_mm(task) - steady), hold)
         low = calm[effort[calm] < max(0.15 * effort[peak], 0.3 * _noise_mm(task))]
         onset_s = seen.time_s[low[low < peak].max(initial=0)] - 0.15
@@ -103,6 +108,33 @@ def _hold(
     edges_s = seen.time_s[[hold.start, hold.stop - 1]] + (-0.4, 0.4)
     step = effort[top] - np.interp(edges_s, seen.time_s, effort).min()
     return hold if step > _noise_mm(task) or effort[top] > 4 * _noise_mm(task) else None
+
+
+def _live_part(
+    task: Task, activity: Activity, effort: Floats, hold: slice, cue_s: float | None
+) -> slice:
+    """Of a hold beside lost pictures. What froze on its way up must not pass for a weak movement.
+
+    `effort` and `hold` count the frames that face the camera. Raises `Rejection`.
+    """
+    seen, lost = activity.only(activity.facing), activity.stalled | activity.stranger
+    start_s, end_s = seen.time_s[[hold.start, hold.stop - 1]]
+    top = effort[hold].max()
+    if not lost[(activity.time_s > start_s - BLINK_S) & (activity.time_s < end_s + BLINK_S)].any():
+        # Beside a small movement, the real one may have been lost.
+        if cue_s is not None and top < _SURE_EFFORT * FULL_MM[task]:
+            _check_live(
+                activity.only((activity.time_s > cue_s + 0.3) & (activity.time_s < cue_s + 3))
+            )
+        return hold
+    level = np.zeros(len(lost), bool)
+    level[np.flatnonzero(activity.facing)[hold]] = effort[hold] > _PLATEAU * top
+    plateaus = [activity.time_s[run] for run in runs(level & ~lost)]
+    longest_s = max(plateaus, key=np.ptp, default=np.zeros(1))
+    if np.ptp(longest_s) < _PLATEAU_S:
+        raise _absence(activity.only(lost))
+    first, last = np.searchsorted(seen.time_s, longest_s[[0, -1]])
+    return slice(int(first), int(last) + 1)
 
 
 def _peak(task: Task, seen: Activity, effort: Floats, jerk: Floats, hold: slice) -> int:
@@ -163,22 +195,38 @@ def _share(task: Task, seen: Activity, held_s: float = BLINK_S) -> Floats:
     return seen.steady(seen.effort_mm(task), held_s) / FULL_MM[task] / 2
 
 
-def _check_stillness(task: Task, activity: Activity, cue_s: float | None) -> None:
-    """No movement is a finding only where the face was watched throughout."""
+def _check_stillness(activity: Activity, cue_s: float | None, span_s: Span | None) -> None:
+    """No movement is a finding only where the patient was watched, live, throughout."""
     if cue_s is None:
+        if span_s:
+            _check_live(
+                activity.only((activity.time_s >= span_s[0]) & (activity.time_s <= span_s[1]))
+            )
         return
     if activity.time_s[-1] < cue_s + _LONG_ENOUGH_S:
         raise Rejection("the recording or the next cue cut it short")
     watched = activity.only((activity.time_s > cue_s + 0.3) & (activity.time_s < cue_s + 3))
+    _check_live(watched)
     if not len(watched.time_s) or watched.facing.mean() < 0.8:
         raise _absence(watched)
+
+
+def _check_live(activity: Activity) -> None:
+    lost = activity.stalled | activity.stranger
+    if activity.duration_s(lost) > _MOST_LOST_S:
+        raise _absence(activity.only(lost))
 
 
 def _absence(activity: Activity) -> Rejection:
     if not len(activity.time_s):
         return Rejection("no pictures at this time")
-    turned = (activity.seen & ~activity.facing).sum() > (~activity.seen).sum()
-    return Rejection(LOOKING_AWAY if turned else "the face was not seen")
+    causes = {
+        "the face was not seen": ~(activity.seen | activity.stalled | activity.stranger),
+        LOOKING_AWAY: activity.seen & ~activity.facing,
+        STALLED: activity.stalled,
+        STRANGER: activity.stranger,
+    }
+    return Rejection(max(causes, key=lambda cause: causes[cause].sum()))
 
 
 def _noise_mm(task: Task) -> float:

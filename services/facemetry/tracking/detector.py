@@ -14,6 +14,7 @@ from facemetry.tracking.litert import Model
 _MIN_LOGIT = 0.0
 _MAX_OVERLAP = 0.3
 _MARGIN = 1.5
+_AROUND_CLOSE_UP = 2.0
 
 
 class Detection(NamedTuple):
@@ -62,15 +63,19 @@ class Detector:
     def _far(self) -> _BlazeFace:
         return _BlazeFace("detector_far.tflite", 192, [(4, 1)])
 
-    def __call__(self, picture: Picture, angle_rad: float) -> list[Detection]:
-        """Squares that may hold a face whose tilt is near `angle_rad`, likeliest first."""
+    def __call__(self, picture: Picture, angle_rad: float, close: bool = False) -> list[Detection]:
+        """Squares that may hold a face whose tilt is near `angle_rad`, likeliest first.
+
+        `close` looks for a face that is larger than the picture.
+        """
         width, height = picture.size
         whole = Square((width - 1) / 2, (height - 1) / 2, max(width, height), angle_rad)
+        if close:
+            whole = whole.grown(_AROUND_CLOSE_UP)
         small = picture.in_rgb(whole, 192)
+        found = self._near(small, whole) + ([] if close else self._far(small, whole))
         faces: list[Detection] = []
-        for face in sorted(
-            self._far(small, whole) + self._near(small, whole), key=lambda d: -d.logit
-        ):
+        for face in sorted(found, key=lambda face: -face.logit):
             if all(face.square.distance_to(other.square) > 0.25 for other in faces):
                 faces.append(face)
         return faces

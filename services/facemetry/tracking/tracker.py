@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from facemetry.core.arrays import Floats
 from facemetry.core.faces import TrackedFace
 from facemetry.core.geometry import Square
-from facemetry.core.landmarks import MIRROR, SKIN_POINTS
-from facemetry.core.pictures import Picture, log_light
+from facemetry.core.landmarks import HALF, MIRROR, SKIN_POINTS
+from facemetry.core.pictures import Picture
+from facemetry.tracking.appearance import Appearance, coarse_contrast
 from facemetry.tracking.detector import Detector
 from facemetry.tracking.mesh_network import Mesh, MeshNetwork
 
@@ -20,8 +20,11 @@ _PICTURE_PX = 660
 _VIEWS = ((0.96, -0.03), (1.0, 0.03), (1.04, 0.0))
 # Strangers reach this likeness one time in twenty; a turned head may fall below it.
 _ALIKE = 0.65
+_CLUTTER_LOGIT = 12
+_UNCHANGED = 0.82
 _IN_PLACE = 0.4
 _MAX_TILT_RAD = 1.0
+_FEATURES = [n for half in HALF.values() for n in half.mid_brow + half.eye_corners + half.upper_lip]
 
 
 @dataclass(frozen=True)
@@ -29,30 +32,46 @@ class Person:
     """Enough to know a face again within one recording."""
 
     square: Square
-    looks: Floats
+    looks: tuple[Appearance, ...]
     bystanders: tuple[Square, ...] = ()
-    """Where other people were seen."""
+    """Where other faces were seen."""
 
     @classmethod
     def seen_in(cls, meshes: list[Mesh], bystanders: Iterable[Square] = ()) -> "Person":
-        return cls(meshes[0].square, np.array([_look(mesh) for mesh in meshes]), tuple(bystanders))
+        return cls(meshes[0].square, tuple(map(Appearance.of, meshes)), tuple(bystanders))
 
     def likeness(self, mesh: Mesh) -> float:
-        return float((self.looks @ _look(mesh)).max())
+        """Rough and quick."""
+        contrast = coarse_contrast(mesh)
+        return max(float(look.contrast @ contrast) for look in self.looks)
+
+    def recognises(self, mesh: Mesh) -> bool:
+        return any(map(Appearance.of(mesh).resembles, self.looks))
+
+    def is_bystander(self, mesh: Mesh) -> bool:
+        """Relatives look alike, so a face where another person sat is that person's."""
+        return any(in_place(mesh.square, place) for place in self.bystanders)
 
     def fit(self, mesh: Mesh, last_seen: Square) -> float:
         """Among several faces the place counts most, as an expression changes the looks."""
         return self.likeness(mesh) + 2 * in_place(mesh.square, last_seen)
 
-    def remembering(self, mesh: Mesh) -> "Person":
-        return replace(self, looks=np.vstack([self.looks, _look(mesh)]))
-
     def could_be(self, mesh: Mesh, last_seen: Square) -> bool:
-        if in_place(mesh.square, last_seen):
-            return True
-        # Relatives look alike, so a face where another person sat is that person's.
-        elsewhere = not any(in_place(mesh.square, place) for place in self.bystanders)
-        return elsewhere and self.likeness(mesh) > _ALIKE
+        return in_place(mesh.square, last_seen) or (
+            not self.is_bystander(mesh) and (self.likeness(mesh) > _ALIKE or self.recognises(mesh))
+        )
+
+
+def continues(earlier: Mesh, later: Mesh) -> bool:
+    """Whether these can be one face, a moment apart."""
+    if coarse_contrast(earlier) @ coarse_contrast(later) > _UNCHANGED:
+        return True
+    return Appearance.of(earlier).resembles(Appearance.of(later))
+
+
+def is_face(mesh: Mesh) -> bool:
+    """The network also finds faces in clutter, but is far less sure of them."""
+    return mesh.logit > _CLUTTER_LOGIT
 
 
 def in_place(square: Square, earlier: Square) -> bool:
@@ -66,9 +85,27 @@ class Tracker:
         self._network, self._detector = MeshNetwork(), Detector()
 
     def faces(self, picture: Picture, angle_rad: float | None = None) -> list[Mesh]:
-        """All faces with about this tilt. Without a tilt, the picture may lie any way up."""
+        """All faces with about this tilt. Without one, also close-ups, and any way up."""
+        faces = self._faces(picture, angle_rad, close=False)
+        if angle_rad is None and not any(face.is_sure for face in faces):
+            close_ups = self._faces(picture, None, close=True)
+            return [face for face in close_ups if face.is_sure] or faces or close_ups
+        return faces
+
+    def search(self, picture: Picture, angle_rad: float) -> list[Mesh]:
+        """The faces with about this tilt, or else with any, as the camera may have been turned."""
+        faces = self.faces(picture, angle_rad)
+        if any(face.is_sure for face in faces):
+            return faces
+        return [face for face in self.faces(picture) if face.is_sure] or faces
+
+    def near(self, picture: Picture, square: Square) -> Mesh | None:
+        """The face at this place, whoever's it is."""
+        return self._settle(picture, square, passes=1)
+
+    def _faces(self, picture: Picture, angle_rad: float | None, close: bool) -> list[Mesh]:
         angles = np.arange(4) * np.pi / 2 if angle_rad is None else [angle_rad]
-        found = [face for angle in angles for face in self._detector(picture, angle)]
+        found = [face for angle in angles for face in self._detector(picture, angle, close)]
         likeliest = sorted(found, key=lambda face: -face.logit)[: _MAX_FACES * len(angles)]
         meshes = [m for face in likeliest if (m := self._settle(picture, face.square, passes=2))]
         if angle_rad is not None:
@@ -86,7 +123,7 @@ class Tracker:
         self, picture: Picture, person: Person, last_seen: Square, search: bool
     ) -> Mesh | None:
         """The person's mesh. Without `search`, only the place where they were is tried."""
-        mesh = self._settle(picture, last_seen, passes=1)
+        mesh = self.near(picture, last_seen)
         if mesh and person.likeness(mesh) > _ALIKE:
             return mesh
         if not search:
@@ -94,7 +131,7 @@ class Tracker:
         faces = [mesh] if mesh else []
         faces += [
             face
-            for face in self.faces(picture, person.square.angle_rad)
+            for face in self.search(picture, last_seen.angle_rad)
             if mesh is None or mesh.square.distance_to(face.square) > _IN_PLACE
         ]
         known = [face for face in faces if person.could_be(face, last_seen)]
@@ -130,13 +167,7 @@ class Tracker:
 
 
 def _within(picture: Picture, mesh: Mesh) -> bool:
+    """Nearly all of the face shows, or in a close-up its brows, eyes and mouth."""
     points = mesh.points[:SKIN_POINTS, :2]
-    return bool(((points >= 0) & (points < picture.size)).all(1).mean() > 0.9)
-
-
-def _look(mesh: Mesh) -> Floats:
-    """The face's coarse contrast, from the hair to the nose, as a unit vector."""
-    view = mesh.seen.in_rgb(mesh.square.grown(0.8), 40).planes[0]
-    light = log_light(view)
-    detail = (light - cv2.blur(light, (5, 5)))[:26, 4:-4].ravel()
-    return detail / (np.linalg.norm(detail) + 1e-6)
+    inside = (points >= 0) & (points < picture.size)
+    return bool(inside.all(1).mean() > 0.9 or inside[_FEATURES].all(1).mean() > 0.8)
