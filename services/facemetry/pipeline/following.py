@@ -23,6 +23,7 @@ from facemetry.tracking.stalls import StallFinder
 from facemetry.tracking.tracker import Tracker, continues, in_place, is_face
 
 _RATE_HZ = 15
+_RECOGNISED_WITHIN_DEG = 13
 _RETRY_S, _RETRY_ALL_WAYS_S = 0.3, 1.5
 
 
@@ -147,8 +148,11 @@ class Following:
     def review(self, samples: list[Sample]) -> tuple[Motion, Activity]:
         """Of the patient alone."""
         motion = motion_of(samples)
-        stranger = strangers_at(motion.time_s, self._follower.shots)
-        motion.points_mm[stranger], motion.yaw_pitch_deg[stranger] = np.nan, np.nan
+        unknown = strangers_at(motion.time_s, self._follower.shots)
+        # A face that is turned cannot be told from a stranger's, but its turn is known.
+        turn = motion.yaw_pitch_deg - self._reference.pose.yaw_pitch_deg
+        stranger = unknown & (np.linalg.norm(turn, axis=1) < _RECOGNISED_WITHIN_DEG)
+        motion.points_mm[unknown], motion.yaw_pitch_deg[stranger] = np.nan, np.nan
         stalled = self._stalls.stalled(motion.time_s) & np.isfinite(motion.yaw_pitch_deg[:, 0])
         stalled |= np.array([sample.missing for sample in samples], bool)
         activity = Activity.of(motion, self._reference.points_mm)

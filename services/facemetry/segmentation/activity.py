@@ -81,7 +81,7 @@ class Activity:
 
     @property
     def facing(self) -> Flags:
-        return np.linalg.norm(self.yaw_pitch_deg, axis=1) < MAX_TURN_DEG
+        return self.seen & (np.linalg.norm(self.yaw_pitch_deg, axis=1) < MAX_TURN_DEG)
 
     @property
     def watched(self) -> Flags:

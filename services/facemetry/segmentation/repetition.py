@@ -220,9 +220,10 @@ def _check_live(activity: Activity) -> None:
 def _absence(activity: Activity) -> Rejection:
     if not len(activity.time_s):
         return Rejection("no pictures at this time")
+    found = np.isfinite(activity.yaw_pitch_deg[:, 0])
     causes = {
-        "the face was not seen": ~(activity.seen | activity.stalled | activity.stranger),
-        LOOKING_AWAY: activity.seen & ~activity.facing,
+        "the face was not seen": ~(found | activity.stalled | activity.stranger),
+        LOOKING_AWAY: found & ~activity.facing,
         STALLED: activity.stalled,
         STRANGER: activity.stranger,
     }
