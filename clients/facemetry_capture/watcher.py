@@ -13,7 +13,7 @@ from facemetry.core.movement import Rejection
 from facemetry.core.pictures import Picture
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.features.coverings import brow_is_covered, eye_is_covered
+from facemetry.features.coverings import brow_is_covered
 from facemetry.features.glasses import wears_glasses
 from facemetry.features.quality import face_checks
 from facemetry.media.video import as_picture
@@ -25,6 +25,7 @@ from facemetry.segmentation.repetition import choose_frames
 from facemetry.segmentation.turn import TURN_WINDOW_S, turn_seen
 from facemetry.stabilization.head_model import alone, own_points
 from facemetry.stabilization.skin_pose import still_points
+from facemetry.tracking.lids import shows_eye
 from facemetry.tracking.mesh_network import Mesh
 from facemetry.tracking.mouth import shows_mouth
 from facemetry.tracking.tracker import Person, Tracker
@@ -103,7 +104,7 @@ class Watcher:
             near |= calibration.color.fx / face.pose.px_per_mm < _NEAREST_MM
         failed = [own.name for own in face_checks(face) if own.advice]
         covered = not shows_mouth(face) or any(
-            eye_is_covered(face, side) or brow_is_covered(face, side) for side in Side
+            not shows_eye(face, side) or brow_is_covered(face, side) for side in Side
         )
         more = {"Distance": near, "Glasses": wears_glasses(face), "Cover": covered}
         return failed + [name for name, fails in more.items() if fails]

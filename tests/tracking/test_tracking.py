@@ -41,7 +41,8 @@ def test_a_mirrored_picture_gives_the_mirrored_mesh():
 def test_a_still_side_is_not_pulled_along(rest, task, side):
     expression = refine(rest, tracked(draw_face({(task, side): 1})), task)
     moving, still = (
-        main_measure(task, s, rest.points_mm, expression.peak.points_mm) for s in (side, side.other)
+        main_measure(task, s, expression.rest.points_mm, expression.peak.points_mm)
+        for s in (side, side.other)
     )
     assert moving == pytest.approx(true_value_mm(task, 1), abs=0.7)
     assert still == pytest.approx(0, abs=0.4)

@@ -18,6 +18,10 @@ class TrackedFace:
     mesh_px: Floats
     """(478, 3): x and y in the image, and depth away from the camera in the same pixels."""
 
+    @classmethod
+    def of(cls, face: FrontalFace) -> "TrackedFace":
+        return cls(face.picture, face.pose.to_mesh(face.points_mm))
+
 
 @dataclass(frozen=True)
 class SkinMatch:
@@ -36,16 +40,28 @@ class SkinMatch:
 
 
 @dataclass(frozen=True)
+class EyeState:
+    visible: bool
+    gap_error_mm: float
+    """The standard error of the eye's opening."""
+    lash_band_mm: float | None
+    """The height of the dark band on a closed eye; None where the picture cannot tell."""
+    rolled_up: bool
+    """Open, and showing only white."""
+
+
+@dataclass(frozen=True)
 class Expression:
     """Rest and peak of one repetition, refined and free of head movement."""
 
     rest: FrontalFace
     peak: FrontalFace
     skin: SkinMatch
-    eye_gap_error_mm: dict[Side, float]
-    """The standard error of each eye's opening at the peak."""
-    lash_band_mm: dict[Side, float | None]
-    """The height of the dark band on each closed eye; None where the picture cannot tell."""
+    eyes_at_rest: dict[Side, EyeState]
+    eyes: dict[Side, EyeState]
+    """At the peak."""
+    corner_error_mm: dict[Side, float]
+    """The standard error of each mouth corner's movement, where flow cannot follow it."""
     shows_mouth: bool
     """At rest and at the peak."""
 
@@ -54,6 +70,9 @@ class Expression:
         return max(
             side.outward * float(own.pose.yaw_pitch_deg[0]) for own in (self.rest, self.peak)
         )
+
+    def shows_eye(self, side: Side) -> bool:
+        return self.eyes_at_rest[side].visible and self.eyes[side].visible
 
     @property
     def head_turn_deg(self) -> float:

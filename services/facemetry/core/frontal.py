@@ -12,6 +12,8 @@ from facemetry.core.head import HeadPose
 from facemetry.core.landmarks import SKIN_POINTS
 from facemetry.core.pictures import Picture, log_light
 
+_MATCH_WINDOW_MM = 8.5
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -122,6 +124,14 @@ class FrontalFace:
         for _ in range(2):
             place = self.pose.at_height(image_xy, self.relief.height_mm(place))
         return place[..., :2]
+
+
+def local_correlation(first: Pixels, second: Pixels, grid: Grid) -> Floats:
+    """Of two textures, around each pixel."""
+    window = (round(_MATCH_WINDOW_MM / 2 / grid.step_mm) * 2 + 1,) * 2
+    a, b = (t.astype(np.float32) - cv2.boxFilter(t, cv2.CV_32F, window) for t in (first, second))
+    ab, aa, bb = (cv2.blur(product, window) for product in (a * b, a * a, b * b))
+    return ab / np.sqrt(np.abs(aa * bb) + 1)
 
 
 def read_field(field: Floats, pixels: Floats) -> Floats:

@@ -141,6 +141,13 @@ def lip_gap(points_mm: Floats) -> Floats:
     return np.maximum(points_mm[..., UPPER_LIP_EDGE, 1] - points_mm[..., LOWER_LIP_EDGE, 1], 0)
 
 
+def lip_thickness(points_mm: Floats, side: Side) -> float:
+    """The height of both lips together, a little to one side of the middle."""
+    half = HALF[side]
+    lines = (half.upper_lip, half.upper_lip_edge, half.lower_lip_edge, half.lower_lip)
+    return float(np.array([points_mm[line[3:5], 1].mean() for line in lines]) @ (1, -1, 1, -1))
+
+
 def pupil_distance(points_mm: Floats) -> float:
     right, left = (middle(points_mm, HALF[side].pupil) for side in Side)
     return float(np.linalg.norm(left - right))

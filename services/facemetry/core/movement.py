@@ -48,13 +48,18 @@ def own_movement(task: Task, outward: Floats, up: Floats, midline_shift: Floats)
         return up
     if task is Task.SHOW_TEETH:
         return np.hypot(np.maximum(outward, 0), own_lift(outward, up, midline_shift))
-    # A midline that goes to the other side takes this one along. One that comes to this side
-    # holds it back, which is credited only to a side that comes in all the same.
+    inward = own_inward(outward, midline_shift)
+    return np.hypot(np.maximum(inward, 0), np.minimum(up, 0)) if task is Task.FROWN else inward
+
+
+def own_inward(outward: Floats, midline_shift: Floats) -> Floats:
+    """How much nearer a brow's head or a mouth corner comes to a midline that may move itself.
+
+    A midline that goes to the other side takes this one along. One that comes to this side holds
+    it back, which is credited only to a side that comes in all the same.
+    """
     shift = midline_shift - np.clip(midline_shift, -_MIDLINE_NOISE_MM, _MIDLINE_NOISE_MM)
-    inward = -outward - np.maximum(shift, np.minimum(outward, 0))
-    if task is Task.FROWN:
-        return np.hypot(np.maximum(inward, 0), np.minimum(up, 0))
-    return inward
+    return -outward - np.maximum(shift, np.minimum(outward, 0))
 
 
 def own_lift(outward: Floats, up: Floats, philtrum_shift: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""What lies over an eye or a brow throughout. It matches itself, and would read as paralysis."""
+"""What lies over a brow throughout. It matches itself, and would read as paralysis."""
 
 import cv2
 import numpy as np
@@ -11,8 +11,6 @@ from facemetry.core.pictures import light_and_tints
 from facemetry.core.sides import Side
 
 EYE_COVERED, BROW_COVERED = "the eye is covered", "hair or cloth covers the brow"
-_LEAST_EYE_CONTRAST = 0.24
-"""Of the cheek's brightness. Real eyes have 0.38 or more, even blurred and behind glasses."""
 _MOST_UPRIGHT_LINES = 0.8
 """Against level ones. Real brows have up to 0.64."""
 _LEAST_STRANDS = 0.012
@@ -20,14 +18,6 @@ _LEAST_STRANDS = 0.012
 _SKIN_SPREAD = np.array([0.6, 0.1, 0.12])
 """Of `light_and_tints`, between a forehead and a cheek."""
 _MOST_UNLIKE_SKIN, _MORE_FOR_A_BROW = 1.2, 3
-
-
-def eye_is_covered(rest: FrontalFace, side: Side) -> bool:
-    """By a patch, a hand or dark glasses."""
-    half = HALF[side]
-    eye = _grey(rest, half.upper_lid_middle + half.lower_lid_middle, 22, 10)
-    cheek = np.median(_grey(rest, half.cheek[:2], 16, 16))
-    return bool(np.ptp(np.quantile(eye, [0.05, 0.95])) < _LEAST_EYE_CONTRAST * cheek)
 
 
 def brow_is_covered(rest: FrontalFace, side: Side) -> bool:

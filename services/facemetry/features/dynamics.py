@@ -33,8 +33,8 @@ def anchored(
     `rest_mm` is the rest frame as it was followed, before refinement.
     """
     peak_mm = motion.points_mm[np.searchsorted(motion.time_s, peak_s)]
-    effort = sum(progress(task, side, rest_mm, motion.points_mm) for side in Side)
-    full = sum(progress(task, side, rest_mm, peak_mm) for side in Side)
+    effort = sum(_own_progress(task, side, rest_mm, motion.points_mm) for side in Side)
+    full = sum(_own_progress(task, side, rest_mm, peak_mm) for side in Side)
     share = np.clip(effort / max(float(full), _LEAST_MOVEMENT_MM), 0, 1)[:, None, None]
     at_rest, at_peak = expression.rest.points_mm - rest_mm, expression.peak.points_mm - peak_mm
     points = motion.points_mm + at_rest + share * (at_peak - at_rest)
@@ -53,7 +53,7 @@ def dynamic_measures(
     task: Task, motion: Motion, rest_mm: Floats, peak_s: float, cue_s: float | None
 ) -> Iterator[Measure]:
     for side in Side:
-        moved = progress(task, side, rest_mm, motion.points_mm)
+        moved = _own_progress(task, side, rest_mm, motion.points_mm)
         seen = np.isfinite(moved)
         found = _dynamics(motion.time_s[seen], moved[seen], peak_s, cue_s)
         for name, unit in _UNITS.items():
@@ -62,6 +62,12 @@ def dynamic_measures(
                 yield Measure(side=side, name=name, unit=unit, reason=outcome)
             else:
                 yield Measure.of(side, name, unit, *outcome)
+
+
+def _own_progress(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:
+    """It grows with the effort, and a side that is only dragged along has none."""
+    by_direction = task.closes_eyes or task is Task.PUFF_CHEEKS
+    return (progress if by_direction else main_measure)(task, side, rest_mm, points_mm)
 
 
 def _dynamics(

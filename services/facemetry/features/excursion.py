@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from facemetry.core.landmarks import eye_gap
-from facemetry.core.movement import main_measure
+from facemetry.core.landmarks import eye_gap, lip_thickness
+from facemetry.core.movement import main_measure, own_inward, own_lift, side_movement
 from facemetry.core.result import Measure
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.features.coverings import EYE_COVERED, eye_is_covered
+from facemetry.features.coverings import EYE_COVERED
+from facemetry.features.stillness import why_unproven
 from facemetry.features.uncertainty import Errors
 from facemetry.features.visibility import why_beyond_one_camera, why_hidden
 
@@ -17,6 +18,7 @@ _SEAM_MM = 2.0
 """The dark line of a closed eye that shows no lashes."""
 _LASH_ERROR_MM = 0.5
 _CLOSED_MM = 2.0
+_LIP_ERROR_MM = 0.8
 
 
 def excursion_measures(
@@ -28,27 +30,53 @@ def excursion_measures(
     yield from main.values()
     for side in Side:
         yield from asymmetry(main[side], main[side.other])
+        yield from _parts(task, main[side], errors)
         if task.moves_mouth:
             yield _eye_narrowing(side, errors)
         else:
             yield _movement("synkinesis_corner_excursion", Task.SHOW_TEETH, side, errors)
         if task.closes_eyes:
-            yield _lash_rim(main[side], errors.expression.lash_band_mm[side])
+            yield _lash_rim(main[side], errors.expression.eyes[side].lash_band_mm)
 
 
 def _movement(name: str, task: Task, side: Side, errors: Errors) -> Measure:
     expression = errors.expression
-    if reason := why_hidden(expression, task, side) or why_beyond_one_camera(
-        expression, task, side
-    ):
+    checks = (why_hidden, why_beyond_one_camera, why_unproven)
+    if reason := next(filter(None, (why(expression, task, side) for why in checks)), None):
         return Measure(side=side, name=name, unit="mm", reason=reason)
     value = float(main_measure(task, side, expression.rest.points_mm, expression.peak.points_mm))
     return Measure.of(side, name, "mm", value, errors.movement(task, side, value))
 
 
+def _parts(task: Task, main: Measure, errors: Errors) -> Iterator[Measure]:
+    """What a side's own movement consists of, and what the other side adds to it."""
+    if task not in (Task.FROWN, Task.PURSE_LIPS, Task.SHOW_TEETH):
+        return
+    side, rest, peak = main.side, errors.expression.rest.points_mm, errors.expression.peak.points_mm
+    outward, up, shift = side_movement(task, side, rest, peak)
+    # In a smile all inward movement is the other side's; otherwise what the midline shares of it.
+    parts_mm = {"drag": -outward - (0 if task is Task.SHOW_TEETH else own_inward(outward, shift))}
+    parts_mm["drag"] = np.clip(parts_mm["drag"], 0, np.maximum(-outward, 0))
+    if task.moves_mouth:
+        parts_mm["philtrum_shift"] = shift
+    if task is Task.SHOW_TEETH:
+        parts_mm["corner_outward"] = np.maximum(outward, 0)
+        parts_mm["corner_lift"] = own_lift(outward, up, shift) + np.minimum(up, 0)
+    if task is Task.PURSE_LIPS:
+        parts_mm["lip_thickening"] = np.array(lip_thickness(peak, side) - lip_thickness(rest, side))
+    for name, value_mm in parts_mm.items():
+        if main.value is None:
+            yield Measure(side=side, name=name, unit="mm", reason=main.reason)
+            continue
+        error = errors.movement(task, side, float(value_mm))
+        if name in ("philtrum_shift", "lip_thickening"):
+            error = max(error, _LIP_ERROR_MM)
+        yield Measure.of(side, name, "mm", float(value_mm), error)
+
+
 def _eye_narrowing(side: Side, errors: Errors) -> Measure:
     name, rest, peak = "synkinesis_eye_narrowing", errors.expression.rest, errors.expression.peak
-    if eye_is_covered(rest, side):
+    if not errors.expression.shows_eye(side):
         return Measure(side=side, name=name, unit="mm", reason=EYE_COVERED)
     narrowing = float(eye_gap(rest.points_mm, side) - eye_gap(peak.points_mm, side))
     return Measure.of(side, name, "mm", narrowing, errors.lids(side, narrowing))

@@ -18,7 +18,7 @@ _PLACEMENT_SHARES = {
     Task.RAISE_EYEBROWS: 0.14,
     Task.FROWN: 0.24,
     Task.PURSE_LIPS: 0.13,
-    Task.SHOW_TEETH: 0.1,
+    Task.SHOW_TEETH: 0.12,
     Task.PUFF_CHEEKS: 0.35,
 }
 _SHARE_PER_DEG_OF_YAW = 0.02
@@ -39,7 +39,15 @@ class Errors:
         if task.closes_eyes:
             return self.lids(side, value_mm)
         lost = 1 - self.expression.skin.from_pixels[measured_points(task, side)].mean()
-        tracking = [_FLOW_MM, _FLOW_PX / self._px_per_mm, _MESH_MM * lost, _GRAIN_MM * self._grain]
+        unfollowed_mm = _MESH_MM
+        if task in (Task.PURSE_LIPS, Task.SHOW_TEETH):
+            unfollowed_mm = self.expression.corner_error_mm[side]
+        tracking = [
+            _FLOW_MM,
+            _FLOW_PX / self._px_per_mm,
+            unfollowed_mm * lost,
+            _GRAIN_MM * self._grain,
+        ]
         tracking.append(_PER_DEG_OF_TURN_MM * self.expression.head_turn_deg)
         shares = [_PLACEMENT_SHARES[task], self.scale_error, _GRAIN_SHARE * self._grain]
         if task in (Task.PURSE_LIPS, Task.PUFF_CHEEKS):
@@ -50,7 +58,7 @@ class Errors:
 
     def lids(self, side: Side, value_mm: float) -> float:
         share = _together(1.5 * self.scale_error, _GRAIN_SHARE * self._grain)
-        own = self.expression.eye_gap_error_mm[side]
+        own = self.expression.eyes[side].gap_error_mm
         return _together(own, _GRAIN_ON_LIDS_MM * self._grain, share * value_mm)
 
     def length(self, value_mm: float) -> float:

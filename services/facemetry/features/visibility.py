@@ -13,17 +13,13 @@ from facemetry.features.coverings import (
     BROW_COVERED,
     EYE_COVERED,
     brow_is_covered,
-    eye_is_covered,
 )
 
 _COVERED = "this part of the face is covered or blurred"
 _SURROUNDINGS_MM = 22
 _LEAST_MATCH = 0.58
-_LEAST_MATCH_AMONG_FURROWS = 0.45
 _LEAST_CONTRAST = 0.3
 """Of that at rest."""
-# A broad smile changes the skin's look a great deal, but it moves far and adds contrast.
-_BROAD_MM, _BROAD_CONTRAST, _LEAST_MATCH_WHEN_BROAD = 8, 1.3, 0.35
 _MAX_OBLIQUE_DEG = {Task.PURSE_LIPS: 10, Task.PUFF_CHEEKS: 9}
 _LEAST_OF_CHEEK_FOLLOWED = 0.6
 _CLEAR_MATCH, _LEAST_MATCH_OF_BARE_SKIN = 0.955, 0.75
@@ -38,24 +34,21 @@ def why_hidden(expression: Expression, task: Task, side: Side) -> str | None:
         image_xy = face.pose.to_image(face.points_mm[indices])
         if (image_xy < 0).any() or (image_xy >= face.picture.size).any():
             return "this part of the face is outside the picture"
-    if not (task.closes_eyes or expression.shows_mouth):
+    if task.closes_eyes:
+        return None if expression.shows_eye(side) else EYE_COVERED
+    if not expression.shows_mouth:
         # The brows' movement is told from the head's by the lower face.
         return _COVERED if task.moves_mouth else "the lower face is covered"
-    if task.closes_eyes and eye_is_covered(rest, side):
-        return EYE_COVERED
-    if not (task.closes_eyes or task.moves_mouth) and brow_is_covered(rest, side):
-        return BROW_COVERED
-    around = np.linalg.norm(rest.places_mm - rest.places_mm[indices].mean(0), axis=1)
-    match = np.quantile(expression.skin.match[around < _SURROUNDINGS_MM], 0.75)
-    contrast = _contrast(peak, indices) / _contrast(rest, indices)
     if task is Task.PUFF_CHEEKS:
-        contrast = 1  # A cheek has no line of its own to lose.
-    moved_mm = np.linalg.norm((peak.points_mm - rest.points_mm)[indices, :2], axis=1).max()
-    broad = moved_mm > _BROAD_MM and contrast > _BROAD_CONTRAST
-    least = _LEAST_MATCH_WHEN_BROAD if broad else _LEAST_MATCH
-    if task is Task.FROWN:
-        least = min(least, _LEAST_MATCH_AMONG_FURROWS)
-    return _COVERED if contrast < _LEAST_CONTRAST or match < least else None
+        # A cheek has no line of its own to lose.
+        return None if _surroundings_match(expression, indices) else _COVERED
+    if not task.moves_mouth:
+        # Furrows can pass for a fringe, so at the peak only a brow that is lost is suspect.
+        faces = [rest] if _surroundings_match(expression, indices) else [rest, peak]
+        if any(brow_is_covered(face, side) for face in faces):
+            return BROW_COVERED
+    faded = _contrast(peak, indices) < _LEAST_CONTRAST * _contrast(rest, indices)
+    return _COVERED if faded else None
 
 
 def why_beyond_one_camera(expression: Expression, task: Task, side: Side) -> str | None:
@@ -68,6 +61,12 @@ def why_beyond_one_camera(expression: Expression, task: Task, side: Side) -> str
     if averted_deg > _MAX_OBLIQUE_DEG.get(task, np.inf):
         return "the face is turned too far from the camera for this task"
     return None
+
+
+def _surroundings_match(expression: Expression, indices: list[int]) -> bool:
+    places_mm = expression.rest.places_mm
+    around = np.linalg.norm(places_mm - places_mm[indices].mean(0), axis=1) < _SURROUNDINGS_MM
+    return bool(np.quantile(expression.skin.match[around], 0.75) >= _LEAST_MATCH)
 
 
 def _follows_cheek(skin: SkinMatch, cheek: list[int]) -> bool:

@@ -79,7 +79,9 @@ def _grade(
     else:
         best, measure = max(usable, key=lambda pair: _value(pair[1]))
         limits = site.get((task, measure.source)) or usual_limits(task, measure.source)
-        verdict = _movement_verdict(measure, [limit * size for limit in limits])
+        variation = best.measure("rest_variation", side)
+        variation_mm = _value(variation) if variation else 0
+        verdict = _movement_verdict(measure, [limit * size for limit in limits], variation_mm)
     if verdict.level in (1, 2) and not any(repetition.deliberate for repetition, _ in usable):
         verdict = _Verdict(None, note="seen only in passing, not as a held effort")
     by_site = (task, measure.source) in site and not task.closes_eyes
@@ -111,7 +113,8 @@ def _uncertainty_of_median(measures: list[Measure]) -> float:
     return max(median(own.uncertainty or 0 for own in measures), by_spread)
 
 
-def _movement_verdict(measure: Measure, limits: list[float]) -> _Verdict:
+def _movement_verdict(measure: Measure, limits: list[float], variation_mm: float) -> _Verdict:
+    """`variation_mm` is the most that the same face at rest may read in these pictures."""
     value, doubt = _value(measure), measure.uncertainty or 0
     if value < doubt and value + doubt > limits[2]:
         return _Verdict(None, note="too uncertain to grade")
@@ -119,7 +122,11 @@ def _movement_verdict(measure: Measure, limits: list[float]) -> _Verdict:
     level, low, high = (
         levels[sum(mm >= limit for limit in limits)] for mm in (value, value - doubt, value + doubt)
     )
-    return _Verdict(level, low, high)
+    if level == 1 or value >= variation_mm:
+        return _Verdict(level, low, high)
+    if value < variation_mm / 2:
+        return _Verdict(1, 1, high, "no more than two photos of a resting face differ")
+    return _Verdict(None, note="too small to tell from how two photos of a resting face differ")
 
 
 def _eye_verdict(repetition: Repetition, gap: Measure, open_lashes_mm: float | None) -> _Verdict:

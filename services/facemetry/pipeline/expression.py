@@ -1,13 +1,17 @@
 """From a resting face and an active one to their refined landmarks."""
 
+from dataclasses import replace
+from math import hypot
+
 from facemetry.core.arrays import Indices
 from facemetry.core.faces import Expression, SkinMatch, TrackedFace
 from facemetry.core.frontal import FrontalFace
+from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.stabilization.head_model import roughly_on
-from facemetry.stabilization.skin_pose import settle, still_points
+from facemetry.stabilization.skin_pose import pose_anchors, settle
 from facemetry.tracking.lids import find_lids
-from facemetry.tracking.mouth import shows_mouth
+from facemetry.tracking.mouth import find_mouth
 from facemetry.tracking.skin import follow_skin
 
 
@@ -18,10 +22,20 @@ def align(rest: FrontalFace, face: TrackedFace, still: Indices) -> tuple[Frontal
 
 
 def refine(rest: FrontalFace, face: TrackedFace, task: Task) -> Expression:
-    rough = roughly_on(rest, face)
-    skin = follow_skin(rest, rough, puffing=task is Task.PUFF_CHEEKS)
-    at_rest, at_peak = find_lids(rest, settle(rest, rough, skin, still_points(task)))
-    # By the mesh's own points: the flow would have followed whatever covers the mouth.
-    seen = shows_mouth(rest) and shows_mouth(rough)
-    lids = (at_peak.gap_error_mm, at_peak.lash_band_mm)
-    return Expression(at_rest.face, at_peak.face, skin, *lids, seen)
+    before, after = find_mouth(TrackedFace.of(rest)), find_mouth(face)
+    rest = replace(rest, points_mm=rest.pose.to_head(before.face.mesh_px))
+    rough = roughly_on(rest, after.face)
+    skin = follow_skin(rest, rough, task)
+    peak, eyes = find_lids(settle(rest, rough, skin, pose_anchors(task)))
+    rest, eyes_at_rest = find_lids(rest)
+    return Expression(
+        rest=rest,
+        peak=peak,
+        skin=skin,
+        eyes_at_rest=eyes_at_rest,
+        eyes=eyes,
+        corner_error_mm={
+            s: hypot(before.corner_error_mm[s], after.corner_error_mm[s]) for s in Side
+        },
+        shows_mouth=before.visible and after.visible,
+    )

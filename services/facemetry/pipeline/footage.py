@@ -17,7 +17,7 @@ from facemetry.core.sides import Side
 from facemetry.facs.neutral import Neutral, distance_mm, find_neutral
 from facemetry.facs.observation import Observation
 from facemetry.facs.points import POINTS
-from facemetry.features.coverings import brow_is_covered, eye_is_covered
+from facemetry.features.coverings import brow_is_covered
 from facemetry.features.quality import stall_check, subject_checks
 from facemetry.media import photos
 from facemetry.media.video import Video
@@ -27,6 +27,7 @@ from facemetry.pipeline.photos import meet_at_rest
 from facemetry.pipeline.subject import Subject, survey_span
 from facemetry.pipeline.workers import Workers
 from facemetry.segmentation.neutral import unlike_rest
+from facemetry.tracking.lids import shows_eye
 from facemetry.tracking.mouth import shows_mouth
 from facemetry.tracking.patient import choose_patient
 
@@ -172,7 +173,7 @@ class Viewer(ExitStack):
 
 def _covered_units(rest: FrontalFace) -> tuple[str, ...]:
     brows = any(brow_is_covered(rest, side) for side in Side)
-    eyes = any(eye_is_covered(rest, side) for side in Side)
+    eyes = any(not shows_eye(rest, side) for side in Side)
     return OF_THE_BROWS * brows + OF_THE_EYES * eyes
 
 

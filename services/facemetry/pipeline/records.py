@@ -10,18 +10,22 @@ from facemetry.core.landmarks import THESIS_68
 from facemetry.core.result import Landmarks, Measure, Repetition
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
-from facemetry.features.coverings import EYE_COVERED, brow_is_covered, eye_is_covered
+from facemetry.features.coverings import EYE_COVERED, brow_is_covered
 from facemetry.features.depth import depth_measures
 from facemetry.features.dynamics import anchored, curves, dynamic_measures
 from facemetry.features.excursion import excursion_measures
+from facemetry.features.findings import findings_of
 from facemetry.features.shape import shape_measures
+from facemetry.features.stillness import rest_variation
 from facemetry.features.subtraction import subtract
 from facemetry.features.uncertainty import Errors
 from facemetry.features.visibility import why_hidden
 from facemetry.pipeline.pictures import pictures_of
 from facemetry.pipeline.stages import Refined
 from facemetry.segmentation.repetition import LOOKING_AWAY, MAX_TURN_FROM_REST_DEG
-from facemetry.stabilization.images import is_same_face, stabilise
+from facemetry.stabilization.identity import is_same_face
+from facemetry.stabilization.images import stabilise
+from facemetry.stabilization.skin_pose import still_points
 
 _BROWS = {Side.RIGHT: range(17, 22), Side.LEFT: range(22, 27)}
 """Among the thesis's landmarks."""
@@ -34,11 +38,15 @@ def measure(refined: Refined, depth: SensedExpression | str | None) -> Repetitio
     task, is_photo = attempt.task, not (course or attempt.marked)
     if is_photo and expression.head_turn_deg > MAX_TURN_FROM_REST_DEG:
         return rejected(task, attempt.number, LOOKING_AWAY)
-    if is_photo and not is_same_face(expression, task):
+    if is_photo and not is_same_face(expression):
         return rejected(task, attempt.number, "another person, or too unlike the photo at rest")
     repetition = _of_pair(task, attempt.number, expression, known.scale_error, depth, known.by_hand)
-    if is_photo or repetition.status == "rejected":
+    if repetition.status == "rejected":
         return repetition
+    repetition = repetition.model_copy(update={"findings": findings_of(repetition, expression)})
+    if is_photo:
+        variation = list(rest_variation(task, expression, still_points(task)))
+        return repetition.model_copy(update={"measures": repetition.measures + variation})
     rest_mm, peak_s = expression.rest.points_mm, known.peak.time_s
     timed: dict[str, object] = {"rest_s": round(known.rest.time_s, 3), "peak_s": round(peak_s, 3)}
     if course:
@@ -86,7 +94,7 @@ def _of_pair(
         depth_failure=depth if isinstance(depth, str) else None,
         pictures=pictures,
     )
-    hidden += [EYE_COVERED for side in Side if eye_is_covered(expression.rest, side)]
+    hidden += [EYE_COVERED for side in Side if not expression.shows_eye(side)]
     if not expression.shows_mouth or any(hidden):
         return repetition  # On a half-hidden face, the mesh invents the rest.
     rest_xy, peak_xy = by_hand or (None, None)

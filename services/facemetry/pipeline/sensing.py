@@ -25,6 +25,8 @@ from facemetry.stabilization.surface import SensorFrame, on_relief
 NO_DEPTH = "no depth at this time"
 _MISMATCH = "the depth does not follow the face"
 _MAX_MISMATCH_MM = 3.0
+_MAX_TURN_FOR_SCALE_DEG = 15
+"""The mesh of a turned face has another shape, which says nothing against the depth."""
 _MAX_MISMATCH_OVER_TIME_MM = 2.5
 
 Sighting = tuple[TrackedFace, DepthFrames | None]
@@ -37,6 +39,9 @@ def with_sensed_scale(subject: Subject, sightings: Iterable[Sighting]) -> Subjec
         if frames is None:
             continue
         frontal = subject.head.at_rest(face, COARSE_GRID)
+        turn_deg = frontal.pose.yaw_pitch_deg - subject.reference.pose.yaw_pitch_deg
+        if np.linalg.norm(turn_deg) > _MAX_TURN_FOR_SCALE_DEG:
+            continue
         sizes.append(sensed_size(frames, frontal))
         # Two recordings of one person in one chair differ only in how the head sways.
         first = first or frontal

@@ -13,7 +13,6 @@ _LEAST_MATCH = 0.6
 _MAX_SLIP_MM = 1.5
 _MAX_LIGHT_ERROR = 0.25
 _PATCH_PX = (13, 13)
-_STRANGERS_MATCH, _STRANGERS_SLIP_MM = 0.84, 0.8
 
 
 def stabilise(expression: Expression, task: Task) -> StabilisedPair:
@@ -42,12 +41,6 @@ def stabilise(expression: Expression, task: Task) -> StabilisedPair:
     return StabilisedPair(
         rest, relit, next((why for why, failed in failures.items() if failed), None)
     )
-
-
-def is_same_face(expression: Expression, task: Task) -> bool:
-    """A stranger's skin neither looks the same, nor lies in the same place."""
-    looks_alike = expression.skin.overall > _STRANGERS_MATCH
-    return bool(looks_alike or _slip_mm(expression, task) < _STRANGERS_SLIP_MM)
 
 
 def _slip_mm(expression: Expression, task: Task) -> float:

@@ -28,6 +28,9 @@ def own_pose(mesh_px: Floats, px_per_mm: float, distance_mm: float) -> HeadPose:
     upper = seen[RIGHT_HALF] @ _unit(seen[FOREHEAD] - seen[CHIN]) > -25
     across = _unit((seen[LEFT_HALF] - seen[RIGHT_HALF])[upper].sum(0))
     out = _unit(np.cross(across, seen[FOREHEAD] - seen[CHIN]))
+    # The roll is that of the eye corners alone, as a drooping brow and cheek would turn it.
+    right, left = seen[EYE_CORNERS].reshape(2, 2, 3).mean(1)
+    across = _unit(left - right - (left - right) @ out * out)
     rotation = np.c_[across, np.cross(out, across), out]
     return HeadPose(rotation, origin, px_per_mm, distance_mm)
 

@@ -12,7 +12,7 @@ from facemetry.core.sides import Side
 from facemetry.core.tasks import TONE_DURATION_S, Task
 from facemetry.media.provenance import SYNTHETIC_COMMENT
 from facemetry.synthetic.face import draw_face
-from facemetry.synthetic.script import Script
+from facemetry.synthetic.script import Palsy, Script
 from facemetry.synthetic.skin import CANVAS
 
 FRAME_RATE = 30
@@ -21,10 +21,10 @@ _SOUND_RATE_HZ = 48_000
 
 def frames(script: Script) -> Iterator[Pixels]:
     """RGB at FRAME_RATE, with the head swaying a little."""
-    shown, face = None, draw_face({})
+    shown, face = None, draw_face({}, script.palsy)
     for time_s in np.arange(round(script.duration_s * FRAME_RATE)) / FRAME_RATE:
         if (efforts := script.efforts(time_s)) != shown:
-            shown, face = efforts, draw_face(efforts)
+            shown, face = efforts, draw_face(efforts, script.palsy)
         yield swayed(face, time_s)
 
 
@@ -69,12 +69,10 @@ def write_video(
         movie.mux(video.encode())
 
 
-def photos(strength: dict[Side, float]) -> dict[str, Pixels]:
+def photos(strength: dict[Side, float], palsy: Palsy | None = None) -> dict[str, Pixels]:
     """RGB by file stem: `rest`, and each task."""
-    faces = {
-        task.value: draw_face({(task, side): strength[side] for side in Side}) for task in Task
-    }
+    efforts = {task.value: {(task, side): strength[side] for side in Side} for task in Task}
     return {
-        name: swayed(face, n)
-        for n, (name, face) in enumerate({"rest": draw_face({}), **faces}.items())
+        name: swayed(draw_face(shown, palsy), n)
+        for n, (name, shown) in enumerate({"rest": {}, **efforts}.items())
     }

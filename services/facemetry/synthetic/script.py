@@ -28,6 +28,17 @@ def true_value_mm(task: Task, effort: float) -> float:
 
 
 @dataclass(frozen=True)
+class Palsy:
+    """One slack side: it droops, the other drags its lips along, and both eyes roll up to close."""
+
+    side: Side
+    droop_mm: float = 5.0
+    drag_mm: float = 8.5
+    """Of the slack corner toward the midline, when only the other side smiles."""
+    dragged_lift_mm: float = 5.6
+
+
+@dataclass(frozen=True)
 class Act:
     task: Task
     start_s: float
@@ -45,6 +56,7 @@ class Act:
 class Script:
     acts: Sequence[Act]
     duration_s: float
+    palsy: Palsy | None = None
 
     @classmethod
     def examination(

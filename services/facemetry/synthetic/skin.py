@@ -70,10 +70,14 @@ def _shading() -> Floats:
     return 1 + lights + 0.05 * spot(0, 42, 35, 16) + 0.05 * spot(0, -95, 14, 8) - shadows
 
 
+def lip_heights_mm(x_mm: Floats) -> tuple[Floats, Floats]:
+    """Of the upper and the lower lip."""
+    along = np.abs(x_mm) / CORNER_X_MM
+    return 8 * (1 - along**1.7) - 1.8 * np.exp(-((x_mm / 3.5) ** 2)), 10 * (1 - along**2.4)
+
+
 def _paint_lips(image: Floats, creases: Floats) -> None:
-    along, height = np.abs(X) / CORNER_X_MM, Y - MOUTH_Y_MM
-    upper = 8 * (1 - along**1.7) - 1.8 * np.exp(-((X / 3.5) ** 2))
-    lower = 10 * (1 - along**2.4)
+    (upper, lower), height = lip_heights_mm(X), Y - MOUTH_Y_MM
     shade = np.where(height > 0, 0.86, 1 + 0.14 * spot(0, MOUTH_Y_MM - 5, 12, 2.5)) * creases
     lips = inside(np.minimum(upper - height, lower + height), 0.9)
     paint(image, np.array([180, 104, 100]) * shade[..., None], lips)

@@ -1,86 +1,73 @@
-"""Whether a mouth is there to be seen. The mesh draws one on a hand or a mask as well.
+"""A mouth's landmarks from three witnesses, and whether a mouth is there to be seen at all."""
 
-A hand that lies there throughout matches itself perfectly, and would read as paralysis. So one
-picture is judged by itself, on what every mouth has in any colour of skin.
-"""
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from facemetry.core.arrays import Floats
-from facemetry.core.frontal import FrontalFace, Grid, read_field
-from facemetry.core.landmarks import HALF
+from facemetry.core.faces import TrackedFace
+from facemetry.core.frontal import FrontalFace
+from facemetry.core.geometry import smooth_field
+from facemetry.core.landmarks import HALF, MOUTH_OPENING
 from facemetry.core.sides import Side
+from facemetry.tracking.lips import OUTLINE, find_lips
+from facemetry.tracking.seam import seam_end
+from facemetry.tracking.symmetry import eye_step, with_full_asymmetry
 
-_STEP_MM = 0.7
-_UP = np.array([0, 1.0])
-# From log red, green and blue to brightness, and two hues on a like scale.
-_TO_TINTS = np.array([[0.3, 0.6, 0.1], [3, -3, 0], [0, 2, -2]], np.float32)
-_ALONG_LIP = np.linspace(0.4, 3.2, 9)
-"""In landmarks from the corner."""
-# Lines from beside a corner to past where a moustache ends: (lines, places, 2).
-_BESIDE_CORNER_MM = np.array(
-    [
-        np.linspace((3, height), (19, height + rise), 12)
-        for height in np.arange(-14, 14, 0.7)
-        for rise in np.arange(-3, 3) * 3.9
-    ]
-)
-_WEIGHTS, _LEAST = np.array([4.3, 1.4, 7.3, 2.5]), 13.3
+_CORNERS = [list(OUTLINE).index(half.corner[0]) for half in HALF.values()]
+# Of the lips' network, the seam and the mesh.
+_CORNER_WEIGHTS = np.array([0.6, 0.28, 0.12])
+_SURE_SPREAD_MM = 1.7
+_LEAST_ERROR_MM = 0.4
+_NETWORK_SHARE_OF_OUTLINE = 0.7
+_REACH_MM = 14
+_LEAST_PRESENCE = -1.0
+
+
+@dataclass(frozen=True)
+class Mouth:
+    face: TrackedFace
+    """With its lips and brows where they are, however lopsided."""
+    corner_error_mm: dict[Side, float]
+    visible: bool
+
+
+def find_mouth(face: TrackedFace) -> Mouth:
+    lips, px_per_mm = find_lips(face), float(np.linalg.norm(eye_step(face.mesh_px)))
+    if lips.presence < _LEAST_PRESENCE:
+        return Mouth(face, dict.fromkeys(Side, float(lips.spread_mm.max())), visible=False)
+    face = with_full_asymmetry(_with_outline(face, lips.outline_px, px_per_mm))
+    by_mesh = face.mesh_px[OUTLINE, :2]
+    outline = by_mesh + _NETWORK_SHARE_OF_OUTLINE * (lips.outline_px - by_mesh)
+    errors = {}
+    for side, corner, other in zip(Side, _CORNERS, _CORNERS[::-1], strict=True):
+        by_network = lips.outline_px[corner]
+        outward = by_network - lips.outline_px[other]
+        outward *= px_per_mm / max(float(np.linalg.norm(outward)), 1e-6)
+        places = np.array(
+            [by_network, seam_end(face.picture, by_network, outward), by_mesh[corner]]
+        )
+        doubt = max(1, lips.spread_mm[corner] / _SURE_SPREAD_MM)
+        weights = _CORNER_WEIGHTS / (doubt**2, 1, 1)
+        outline[corner] = np.average(places, 0, weights)
+        apart_mm = np.linalg.norm(places - outline[corner], axis=1) / px_per_mm
+        scatter_mm = np.sqrt(np.average(apart_mm**2, weights=weights) / 2)
+        errors[side] = float(np.hypot(_LEAST_ERROR_MM * doubt, scatter_mm))
+    return Mouth(_with_outline(face, outline, px_per_mm), errors, visible=True)
 
 
 def shows_mouth(face: FrontalFace) -> bool:
-    return bool(_signs(face) @ _WEIGHTS > _LEAST)
+    """A hand that lies there throughout matches itself perfectly, and would read as paralysis."""
+    return find_lips(TrackedFace.of(face)).presence >= _LEAST_PRESENCE
 
 
-def _signs(face: FrontalFace) -> Floats:
-    """A seam, lips unlike the skin, no line that runs on past a corner, and two like halves.
-
-    The halves are compared along their own lips, so that a weak side still resembles the other.
-    """
-    places = face.places_mm
-    grid = Grid.around(places[[h.corner[0] for h in HALF.values()]].mean(0), 130, 70, _STEP_MM)
-    rgb = face.view(grid).astype(np.float32)
-    # A floor that follows the exposure leaves dark skin as much contrast as light skin.
-    floor = 1e-3 + 0.09 * float(np.median(rgb[30:70, 50:135]))
-    light = cv2.GaussianBlur(np.log(rgb + floor), (0, 0), 0.9)
-    tints = cv2.transform(light, _TO_TINTS)
-    # Darker than both above and below, unlike the edge of the jaw or of a beard.
-    valleys = (
-        np.minimum(np.roll(tints[..., 0], 4, 0), np.roll(tints[..., 0], -4, 0)) - tints[..., 0]
-    )
-    signs, patterns = [], []
-    for side, half in HALF.items():
-        bands = [read_field(tints, grid.to_pixels(band)) for band in _bands(places, side)]
-        above, upper_lip, _, lower_lip, below = (band[:, 2:].mean((0, 1)) for band in bands)
-        unlike_skin = np.linalg.norm([upper_lip - above, lower_lip - below, upper_lip - lower_lip])
-        cheek = places[half.corner[0]] + _BESIDE_CORNER_MM * (side.outward, 1)
-        line = np.quantile(read_field(valleys, grid.to_pixels(cheek)), 0.25, axis=1).max()
-        signs.append(np.log([_seam(bands) + 0.03, unlike_skin + 0.05, 1 / (max(line, 0) + 0.04)]))
-        patterns.append((np.vstack(bands) - np.vstack(bands).mean(0)).ravel())
-    right, left = patterns
-    return np.r_[np.min(signs, 0), right @ left / np.sqrt((right @ right) * (left @ left) + 1e-3)]
-
-
-def _seam(bands: list[Floats]) -> float:
-    """Near the corner, how much darker it is than what lies on both sides, or brighter by teeth."""
-    over, seam, under = (np.vstack(own)[:, :6, 0] for own in (bands[:2], bands[2:3], bands[3:]))
-    darker = np.minimum(over.max(0), under.max(0)) - seam.min(0)
-    brighter = seam.max(0) - np.maximum(over.min(0), under.min(0))
-    return max(0.0, float(np.quantile(np.maximum(darker, brighter), 0.3)))
-
-
-def _bands(places_mm: Floats, side: Side) -> list[Floats]:
-    """Rows of places, downward: skin, the upper lip, the seam, the lower lip, and skin."""
-    half = HALF[side]
-    top, upper_edge, lower_edge, bottom = (
-        np.stack([np.interp(_ALONG_LIP, range(len(line)), axis) for axis in places_mm[line].T], -1)
-        for line in (half.upper_lip, half.upper_lip_edge, half.lower_lip_edge, half.lower_lip)
-    )
-    return [
-        np.linspace(top + 6 * _UP, top + 2 * _UP, 4),
-        np.linspace(top, upper_edge, 5)[1:4],
-        np.linspace(upper_edge + 1.5 * _UP, lower_edge - 1.5 * _UP, 9),
-        np.linspace(lower_edge, bottom, 5)[1:4],
-        np.linspace(bottom - 2 * _UP, bottom - 6 * _UP, 4),
-    ]
+def _with_outline(face: TrackedFace, outline_px: Floats, px_per_mm: float) -> TrackedFace:
+    """The points between and around the lips go along."""
+    origin = face.mesh_px[OUTLINE, :2].mean(0)
+    places_mm = (face.mesh_px[:, :2] - origin) / px_per_mm
+    steps = smooth_field(places_mm[OUTLINE], outline_px - face.mesh_px[OUTLINE, :2], places_mm, 6)
+    apart_mm = np.linalg.norm(places_mm[:, None] - places_mm[[*OUTLINE, *MOUTH_OPENING]], axis=-1)
+    mesh_px = face.mesh_px.copy()
+    mesh_px[:, :2] += steps * np.exp(-((apart_mm.min(1, keepdims=True) / _REACH_MM) ** 2))
+    mesh_px[OUTLINE, :2] = outline_px
+    return replace(face, mesh_px=mesh_px)

@@ -12,28 +12,39 @@ import numpy as np
 
 from facemetry.core.arrays import Floats, Pixels
 from facemetry.core.faces import SkinMatch
-from facemetry.core.frontal import COARSE_GRID, FACE_GRID, FrontalFace, Grid, read_field
+from facemetry.core.frontal import (
+    COARSE_GRID,
+    FACE_GRID,
+    FrontalFace,
+    Grid,
+    local_correlation,
+    read_field,
+)
 from facemetry.core.geometry import smooth_field
 from facemetry.core.landmarks import HALF, MOUTH_OPENING, SKIN_POINTS
+from facemetry.core.movement import measured_points
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
 
-_MATCH_WINDOW_MM = 8.5
 # The correlations between which trust passes from the mesh to the flow. The mesh is good on the
 # lips, where flow must be nearly perfect to beat it, and poor on bare skin and brows.
 _TRUST_ON_LIPS = {FACE_GRID: (0.72, 0.96), COARSE_GRID: (0.88, 0.97)}
 _TRUST_ELSEWHERE = (0.5, 0.75)
 _TRUST_ON_PUFFED_CHEEKS = (0.3, 0.55)
 """They stretch, and the mesh is blind to a bulge."""
-_FULL_BULGE_MM, _CHEEK_REACH_MM, _CLEARLY_BETTER = 4.0, 25.0, 0.01
+_FURTHER_MM = {Task.RAISE_EYEBROWS: (0, 6), Task.FROWN: (-3, -3), Task.PUFF_CHEEKS: (4, 0)}
+"""Outward and up: how much of a strong movement the mesh can miss."""
+_FURTHER_REACH_MM, _CLEARLY_BETTER = 25.0, 0.01
 _LIP_REACH_MM = 6.0
 _CHEEKS = [index for half in HALF.values() for index in half.cheek]
 _FURROWED_SHARE = 0.6
-_BROWS = [np.union1d(half.mid_brow, half.inner_brow) for half in HALF.values()]
+_BROWS = {side: np.union1d(half.mid_brow, half.inner_brow) for side, half in HALF.items()}
 _LIPS = [61, 40, 37, 0, 267, 270, 291, 321, 314, 17, 84, 91, 13, 14, 80, 310]
 # Flow is smooth, so it cannot part the lips.
 _PARTING = [index for index in MOUTH_OPENING if index not in (78, 308)]
 
 
-def follow_skin(rest: FrontalFace, face: FrontalFace, puffing: bool = False) -> SkinMatch:
+def follow_skin(rest: FrontalFace, face: FrontalFace, task: Task | None = None) -> SkinMatch:
     """Find the points of `rest` in `face`, whose pose may still be rough."""
     grid, start = rest.grid, rest.places_mm
     by_mesh = face.places_mm - start
@@ -46,21 +57,20 @@ def follow_skin(rest: FrontalFace, face: FrontalFace, puffing: bool = False) -> 
         free = np.where(on_lips, 0, _ramp(free_match - match, -0.03, 0.03))
         steps += free[:, None] * (free_steps - steps)
         match += free * (free_match - match)
-    if puffing and grid is FACE_GRID:
-        # Bare skin gives the search little to climb, so it also starts from a full bulge.
-        full_steps, full_match = _flow(rest, face, _spread(rest, by_mesh + _full_bulge(start)))
-        for half in HALF.values():
-            if full_match[half.cheek].mean() > match[half.cheek].mean() + _CLEARLY_BETTER:
-                steps[half.cheek], match[half.cheek] = (
-                    full_steps[half.cheek],
-                    full_match[half.cheek],
-                )
+    if task in _FURTHER_MM and grid is FACE_GRID:
+        # The search climbs to the nearest likeness, so it also starts from a full effort.
+        far_steps, far_match = _flow(rest, face, _spread(rest, by_mesh + _further(start, task)))
+        for side in Side:
+            measured = measured_points(task, side)
+            if far_match[measured].mean() > match[measured].mean() + _CLEARLY_BETTER:
+                part = measured if task.moves_mouth else [*_BROWS[side], *HALF[side].brow]
+                steps[part], match[part] = far_steps[part], far_match[part]
     trust = np.where(on_lips, _ramp(match, *_TRUST_ON_LIPS[grid]), _ramp(match, *_TRUST_ELSEWHERE))
-    if puffing:
+    if task is Task.PUFF_CHEEKS:
         trust[_CHEEKS] = _ramp(match[_CHEEKS], *_TRUST_ON_PUFFED_CHEEKS)
     trust[_PARTING] = 0
     fallback = by_mesh.copy()
-    for brow in _BROWS:
+    for brow in _BROWS.values():
         # Where a furrow hides part of a brow, the mesh errs there as it does on the rest of it,
         # though less: skin bunches where its movement ends.
         if len(sure := brow[trust[brow] == 1]):
@@ -69,11 +79,12 @@ def follow_skin(rest: FrontalFace, face: FrontalFace, puffing: bool = False) -> 
     return SkinMatch(face.to_image(found), match, trust)
 
 
-def _full_bulge(start_mm: Floats) -> Floats:
+def _further(start_mm: Floats, task: Task) -> Floats:
     steps = np.zeros_like(start_mm)
-    for side, half in HALF.items():
-        apart_mm = np.linalg.norm(start_mm - start_mm[half.cheek].mean(0), axis=1)
-        steps[:, 0] += side.outward * _FULL_BULGE_MM * np.exp(-((apart_mm / _CHEEK_REACH_MM) ** 2))
+    for side in Side:
+        apart_mm = start_mm - start_mm[measured_points(task, side)].mean(0)
+        share = np.exp(-(apart_mm**2).sum(1, keepdims=True) / _FURTHER_REACH_MM**2)
+        steps += share * _FURTHER_MM[task] * (side.outward, 1)
     return steps
 
 
@@ -98,15 +109,8 @@ def _flow(rest: FrontalFace, face: FrontalFace, guess: Floats | None) -> tuple[F
         flow = search.calc(rest.texture, _pull_back(face.texture, guess, grid), None)  # type: ignore[call-overload]
         flow += _pull_back(guess, flow, grid)
     at = grid.to_pixels(rest.places_mm)
-    alike = _correlation(rest.texture, _pull_back(face.texture, flow, grid), grid)
+    alike = local_correlation(rest.texture, _pull_back(face.texture, flow, grid), grid)
     return read_field(flow, at) * (1, -1) * grid.step_mm, read_field(alike, at)
-
-
-def _correlation(first: Pixels, second: Pixels, grid: Grid) -> Floats:
-    window = (round(_MATCH_WINDOW_MM / 2 / grid.step_mm) * 2 + 1,) * 2
-    a, b = (t.astype(np.float32) - cv2.boxFilter(t, cv2.CV_32F, window) for t in (first, second))
-    ab, aa, bb = (cv2.blur(product, window) for product in (a * b, a * a, b * b))
-    return ab / np.sqrt(np.abs(aa * bb) + 1)
 
 
 def _pull_back(image: Pixels, flow: Floats, grid: Grid) -> Pixels:

@@ -1,0 +1,83 @@
+"""The evidence that a small value needs, as a tracker that is lost reads little too."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from facemetry.core.arrays import Indices
+from facemetry.core.faces import Expression
+from facemetry.core.landmarks import HALF, lip_thickness
+from facemetry.core.movement import main_measure, side_movement
+from facemetry.core.result import Measure
+from facemetry.core.sides import Side
+from facemetry.core.tasks import Task
+
+_LOST = "this part of the face changed, but its movement could not be followed"
+_CLEAR_MM = {
+    Task.RAISE_EYEBROWS: 4.5,
+    Task.FROWN: 2.2,
+    Task.PURSE_LIPS: 2.5,
+    Task.SHOW_TEETH: 4.5,
+}
+"""A movement of this size explains why the skin looks different."""
+_LEAST_MATCH = 0.6
+_SURE_CORNER_MM, _CLEAR_DRAG_MM = 1.5, 2.0
+_PURSED_THICKENING_MM = 3.0
+_UNSETTLED_TO_SAME_MATCH = (0.83, 0.93)
+_REST_VARIATION_MM = dict.fromkeys(_CLEAR_MM, 2.5) | {Task.SHOW_TEETH: 3.0}
+"""A corner also rises as the jaw closes."""
+_VARIATION_ERROR_MM = 0.4
+
+
+def why_unproven(expression: Expression, task: Task, side: Side) -> str | None:
+    """Why a brow's or a lip's small value may hide an effort."""
+    rest_mm, peak_mm, match = (
+        expression.rest.points_mm,
+        expression.peak.points_mm,
+        expression.skin.match,
+    )
+    if task not in _CLEAR_MM:
+        return None
+    clear = {s: main_measure(task, s, rest_mm, peak_mm) >= _CLEAR_MM[task] for s in Side}
+    if clear[side]:
+        return None
+    if task is Task.PURSE_LIPS and not clear[side.other] and _looks_pursed(expression):
+        return _LOST
+    # Furrows may hide a brow's head, which then goes with the rest of the brow.
+    half = HALF[side]
+    if (
+        match[half.corner if task.moves_mouth else half.inner_brow + half.mid_brow].mean()
+        >= _LEAST_MATCH
+    ):
+        return None
+    if not task.moves_mouth:
+        return _LOST
+    # A slack corner changes its look as it is dragged, and is then known by its place.
+    inward_mm, error_mm = (
+        -side_movement(task, side, rest_mm, peak_mm)[0],
+        expression.corner_error_mm[side],
+    )
+    dragged = clear[side.other] and inward_mm > max(_CLEAR_DRAG_MM, error_mm)
+    return None if dragged or error_mm < _SURE_CORNER_MM else _LOST
+
+
+def rest_variation(task: Task, expression: Expression, still: Indices) -> Iterator[Measure]:
+    """How far brows and lips may differ between two photos of a face that does nothing.
+
+    Nobody relaxes twice in the same way. Photos of one moment show that by their like light and
+    skin, and then a small movement can be believed.
+    """
+    match = float(np.median(expression.skin.match[still]))
+    unsettled = float(np.interp(match, _UNSETTLED_TO_SAME_MATCH, (1, 0)))
+    for side in Side if task in _REST_VARIATION_MM else ():
+        value_mm = unsettled * _REST_VARIATION_MM[task]
+        yield Measure.of(side, "rest_variation", "mm", value_mm, _VARIATION_ERROR_MM)
+
+
+def _looks_pursed(expression: Expression) -> bool:
+    """Pursed lips thicken and crease, also where a moustache or a shadow hides their corners."""
+    rest_mm, peak_mm = expression.rest.points_mm, expression.peak.points_mm
+    thickening_mm = np.mean([lip_thickness(peak_mm, s) - lip_thickness(rest_mm, s) for s in Side])
+    outline = [index for half in HALF.values() for index in half.upper_lip + half.lower_lip]
+    match = expression.skin.match[outline].mean()
+    return bool(thickening_mm > _PURSED_THICKENING_MM or match < _LEAST_MATCH)
