@@ -79,6 +79,28 @@ def test_healthy_people_show_their_tasks_and_no_weakness(reference, name, tasks)
     assert all(grade.grade >= 3 for grade in graded)
 
 
+@pytest.mark.parametrize(
+    ("name", "tasks"),
+    [
+        ("frown.mp4", {"frown"}),
+        ("say-ee.mp4", {"show_teeth"}),
+        ("contempt.mov", {"frown"}),
+        ("disgust.mov", {"frown"}),
+    ],
+)
+def test_a_posed_face_is_not_taken_for_another_task(reference, name, tasks):
+    graded = [g for g in facemetry.analyze(reference / "data/posed" / name).grades if g.grade]
+    assert {(g.task, g.side) for g in graded} == {(task, side) for task in tasks for side in Side}
+    assert all(grade.grade >= 3 for grade in graded)
+
+
+def test_a_second_real_face_at_rest_shows_no_action(reference):
+    coding = facemetry.code_actions(reference / "data/mishaps/two-people-at-rest.mp4")
+    assert coding.profiles.events() == []
+    assert 0.6 < coding.profiles.seen.mean() < 0.75
+    assert "another person" in coding.warnings[0]
+
+
 @pytest.mark.parametrize("portrait", ["004", "030", "099"])
 def test_a_real_smile_behind_something_skin_coloured_is_not_measured(reference, tmp_path, portrait):
     shutil.copyfile(reference / f"data/portraits/{portrait}.jpg", tmp_path / "rest.jpg")

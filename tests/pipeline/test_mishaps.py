@@ -26,13 +26,13 @@ FROZEN = "the picture was frozen or missing"
 
 
 @pytest.fixture(scope="module")
-def twice():
-    return list(frames(TWICE))
+def smile():
+    return list(frames(SMILE))
 
 
 @pytest.fixture(scope="module")
-def smile(twice):
-    return twice[:114]
+def twice(smile):
+    return smile[:90] + smile
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +48,13 @@ def stranger():
     return (face * (0.8, 0.7, 0.6) * (1 - dark) + dark * (215, 180, 110)).astype(np.uint8)
 
 
-def analyze(tmp_path, pictures, script=SMILE, times_ms=None, **options):
-    path = encode(tmp_path / "a.mkv", pictures, script=script, times_ms=times_ms)
+def analyze(tmp_path, pictures, script=SMILE, missing=(), **options):
+    """Of every third picture, to save time."""
+    kept = {n * 100 // 3: rgb for n, rgb in enumerate(pictures) if n % 3 == 0 and n not in missing}
+    quick = {"preset": "ultrafast", "g": "10"}
+    path = encode(
+        tmp_path / "a.mkv", kept.values(), script=script, times_ms=list(kept), options=quick
+    )
     return facemetry.analyze(path, **options)
 
 
@@ -75,7 +80,7 @@ def test_a_phone_that_is_turned_between_repetitions(tmp_path, twice):
         assert values == pytest.approx([clean_mm] * 2, abs=1)
 
 
-@pytest.mark.parametrize("first", [20, 44], ids=["over the cue", "halfway up"])
+@pytest.mark.parametrize("first", [20, 43], ids=["over the cue", "halfway up"])
 def test_a_frozen_picture_is_not_a_weak_face(tmp_path, smile, first):
     result = analyze(tmp_path, smile[:first] + smile[first : first + 1] * (95 - first) + smile[95:])
     assert (result.repetitions[0].reason, result.grade("show_teeth", "right").grade) == (
@@ -85,14 +90,13 @@ def test_a_frozen_picture_is_not_a_weak_face(tmp_path, smile, first):
 
 
 def test_frames_that_are_missing_over_a_cue_are_not_a_weak_face(tmp_path, smile):
-    kept = [*range(36), *range(90, 114)]
-    result = analyze(tmp_path, [smile[n] for n in kept], times_ms=[n * 100 // 3 for n in kept])
+    result = analyze(tmp_path, smile, missing=range(36, 90))
     assert [repetition.reason for repetition in result.repetitions] == [FROZEN]
 
 
 def test_a_still_face_at_a_low_frame_rate_is_not_frozen(tmp_path):
     script = Script.examination([Task.FROWN], STILL)
-    result = analyze(tmp_path, np.repeat(list(frames(script))[::4], 4, 0), script)
+    result = analyze(tmp_path, np.repeat(list(frames(script))[::6], 6, 0), script)
     assert result.grade("frown", "left").grade == 1
 
 
@@ -145,6 +149,21 @@ def test_a_squeezed_or_stretched_picture_is_refused(tmp_path, smile, width):
         facemetry.analyze(write_photos(tmp_path, photos))
     with pytest.raises(InputError, match="squeezed or stretched"):
         facemetry.code_actions(encode(tmp_path / "a.mp4", [photos["rest"]] * 2))
+
+
+def test_a_photo_that_alone_is_squeezed_is_not_measured(tmp_path):
+    photos = smile_photos()
+    photos["show_teeth"] = cv2.resize(photos["show_teeth"], None, fx=0.75, fy=1)
+    grade = facemetry.analyze(write_photos(tmp_path, photos)).grade("show_teeth", "right")
+    assert (grade.grade, "squeezed" in grade.note) == (None, True)
+
+
+def test_a_larger_poster_in_photos_is_not_the_patient(tmp_path, stranger):
+    write_photos(tmp_path, {n: beside_poster(rgb, stranger) for n, rgb in smile_photos().items()})
+    assert_clean(facemetry.analyze(tmp_path))
+    coding = facemetry.code_actions(tmp_path / "show_teeth.jpg", neutral=tmp_path / "rest.jpg")
+    assert coding.to_frame().AU12_right[0] > 0.5
+    assert "more than one face" in coding.warnings[0]
 
 
 def test_a_face_that_overflows_the_picture(tmp_path, smile):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from facemetry.core.arrays import Floats
+from facemetry.core.faces import TrackedFace
 
 # Lengths between points of the mesh, and the weight of each one's logarithm. A close camera
 # narrows the temples but widens the nose, and a long face still has round irises.
@@ -19,18 +19,31 @@ _LENGTHS = {
 }
 _USUAL = 0.065
 """Of resting faces in the London Set."""
+_TOP_AND_CHIN, _PER_END_CROPPED = [10, 152], 0.055
+"""The mesh draws a forehead or a chin too short where it lies outside the picture."""
 DOUBTFUL, IMPOSSIBLE = (0.91, 1.15), (0.87, 1.21)
 """True pictures of 117 people lay from 0.93 to 1.12."""
+_BEYOND_EXPRESSION = (0.83, 1.25)
+RESHAPED = "the picture is squeezed or stretched against the one at rest"
 UNSQUEEZE = "Use the file as the camera wrote it, or scale the picture to its true shape."
 
 
-def width_against_height(meshes_px: Floats) -> float:
-    """Of (faces, 478, 3) meshes of one person: 1 for the usual face."""
-    logs = sum(
-        weight * np.log(np.linalg.norm(meshes_px[:, start] - meshes_px[:, end], axis=1) + 1e-6)
+def width_against_height(face: TrackedFace) -> float:
+    """1 for the usual face at rest."""
+    mesh_px = face.mesh_px
+    logs = (
+        weight * np.log(np.linalg.norm(mesh_px[start] - mesh_px[end]) + 1e-6)
         for start, end, weight in _LENGTHS.values()
     )
-    return float(np.exp(np.median(logs) - _USUAL))
+    ends = mesh_px[_TOP_AND_CHIN, :2]
+    cropped = ((ends < 0) | (ends >= face.picture.size)).any(1).sum()
+    return float(np.exp(sum(logs) - _USUAL - cropped * _PER_END_CROPPED))
+
+
+def is_reshaped(rest: TrackedFace, other: TrackedFace) -> bool:
+    """Whether one of two pictures of a face is squeezed against the other."""
+    change = width_against_height(other) / width_against_height(rest)
+    return distortion(change, _BEYOND_EXPRESSION) is not None
 
 
 def distortion(ratio: float, limits: tuple[float, float]) -> str | None:

@@ -75,12 +75,13 @@ class Viewer(ExitStack):
             self._videos[footage.path] = self.enter_context(opened)
         return self._videos[footage.path]
 
-    def subject(self, footage: Footage) -> Subject:
+    def subject(self, footage: Footage, others: Sequence[Footage] = ()) -> Subject:
+        """`others` show the same scene."""
         if footage in self._subjects:
             return self._subjects[footage]
         if footage.is_photo:
-            picture = photos.read_photo(footage.path, footage.mirroring)
-            subject = meet_at_rest(footage.path, picture, None, self._workers)
+            paths = [other.path for other in others if other.is_photo and other != footage]
+            subject = meet_at_rest([footage.path, *paths], footage.mirroring, None, self._workers)
         else:
             video, span_s = self._span(footage)
             subject = survey_span(
@@ -89,7 +90,8 @@ class Viewer(ExitStack):
         return self._subjects.setdefault(footage, subject)
 
     def observe(self, footages: Sequence[Footage], reference: Footage) -> list[Observation]:
-        subject = self.subject(reference)
+        subject = self.subject(reference, footages)
+        person = subject.person
         rest = subject.head.at_rest(subject.neutral)
         if not shows_mouth(rest):
             raise InputError(f"The mouth in {reference.path.name} is covered, or too dark to see.")
@@ -98,9 +100,10 @@ class Viewer(ExitStack):
         def of_photo(footage: Footage) -> Observation:
             picture = photos.read_photo(footage.path, footage.mirroring)
             faces = self._workers.tracker.faces(picture)
-            return observe_photo(
-                choose_patient([faces], picture.size).patient[0] if faces else None, lookout
-            )
+            if len(faces) > 1 and person.bystanders:
+                faces = [max(faces, key=lambda face: person.fit(face, person.square))]
+            mesh = choose_patient([faces], picture.size).patient[0] if faces else None
+            return observe_photo(mesh, lookout)
 
         stills = [footage for footage in footages if footage.is_photo]
         found = dict(
@@ -108,24 +111,25 @@ class Viewer(ExitStack):
         )
         for footage in footages:
             if not footage.is_photo:
-                subject = self.subject(footage)
                 self._observed[footage] = observe(
-                    *self._span(footage), subject, lookout, self._workers
+                    *self._span(footage), self.subject(footage), lookout, self._workers
                 )
                 found[footage] = self._observed[footage].observation
         covered = _covered_units(rest)
         return [replace(found[footage], covered_units=covered) for footage in footages]
 
     def warnings(self, footage: Footage) -> list[str]:
-        """What went wrong in the recording of a video that has been observed."""
-        if footage not in self._observed:
-            return []
-        observed, subject = self._observed[footage], self.subject(footage)
-        steps_s = np.diff(observed.observation.time_s)
-        lost = observed.stalled[1:] | (steps_s > self.video(footage).longest_step_s)
-        ratio = subject.width_against_height
-        checks = subject_checks(bool(subject.person.bystanders), any(observed.stranger), ratio)
-        checks += [stall_check(steps_s[lost].sum())] if lost.any() else []
+        """What went wrong in the recording, once it has been observed."""
+        subjects, observed = self._subjects.values(), self._observed.get(footage)
+        checks = subject_checks(
+            any(subject.person.bystanders for subject in subjects),
+            bool(observed and observed.stranger.any()),
+            next(iter(subjects)).width_against_height,
+        )
+        if observed:
+            steps_s = np.diff(observed.observation.time_s)
+            lost = observed.stalled[1:] | (steps_s > self.video(footage).longest_step_s)
+            checks += [stall_check(steps_s[lost].sum())] if lost.any() else []
         return [f"{check.name}: {check.finding}. {check.advice}" for check in checks]
 
     def against_neutral(
@@ -134,6 +138,7 @@ class Viewer(ExitStack):
         """With the neutral face and its picture. Without `neutrals`, it is found in the footage."""
         reference = (neutrals or footages)[0]
         if neutrals:
+            self.subject(reference, footages)
             neutral, picture = _neutral_in(self.observe(neutrals, reference), reference)
             return self._live(footages, self.observe(footages, reference)), neutral, picture
         observations = self.observe(footages, reference)

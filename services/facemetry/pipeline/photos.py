@@ -12,6 +12,7 @@ from facemetry.core.faces import TrackedFace
 from facemetry.core.head import MAX_TURN_DEG
 from facemetry.core.pictures import Picture
 from facemetry.core.tasks import Task
+from facemetry.features.proportions import RESHAPED, is_reshaped
 from facemetry.features.quality import check
 from facemetry.media.depth import read_depth_photo
 from facemetry.media.hand_landmarks import read_hand_landmarks
@@ -20,7 +21,7 @@ from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.hand_marks import in_image
 from facemetry.pipeline.options import Options
 from facemetry.pipeline.stages import Circumstances, Cueing, Facts, Moment, Watched
-from facemetry.pipeline.subject import Subject, faces_in, meet
+from facemetry.pipeline.subject import Subject, faces_in, meet_in_photo
 from facemetry.pipeline.workers import Workers
 from facemetry.stabilization.head_model import HeadModel
 
@@ -57,7 +58,7 @@ class Photographed:
 
     def survey(self, cue_times_s: list[float]) -> Subject:
         pupils_mm, workers = self._options.pupil_distance_mm, self._workers
-        subject = meet_at_rest(self._photos.rest, self._read(0), pupils_mm, workers)
+        subject = meet_at_rest(self._paths, self._options.mirrored, pupils_mm, workers)
 
         def look(number: int) -> TrackedFace | str:
             """The patient's face, or why there is none."""
@@ -71,6 +72,8 @@ class Photographed:
             faces = sorted(
                 faces_in(picture, None, workers), key=lambda f: person.fit(f[0], person.square)
             )
+            if faces and is_reshaped(subject.neutral, faces[-1][1]):
+                return RESHAPED
             return faces[-1][1] if faces else "no face in the photo"
 
         seen = workers.map("Finding the face", look, range(1, len(self._paths)))
@@ -106,12 +109,14 @@ class Photographed:
 
 
 def meet_at_rest(
-    path: Path, picture: Picture, pupil_distance_mm: float | None, workers: Workers
+    paths: list[Path], mirrored: bool | None, pupil_distance_mm: float | None, workers: Workers
 ) -> Subject:
-    faces = faces_in(picture, None, workers)
+    """The first photo is the one at rest."""
+    path, *others = paths
+    faces = faces_in(read_photo(path, mirrored), None, workers)
     if not faces:
         raise InputError(f"No face was found in {path.name}.")
-    subject = meet({0: faces}, picture.size, pupil_distance_mm, workers)
+    subject = meet_in_photo(faces, others, mirrored, pupil_distance_mm, workers)
     if np.linalg.norm(subject.reference.pose.yaw_pitch_deg) > MAX_TURN_DEG:
         raise InputError(f"The face in {path.name} is turned away from the camera.")
     return subject

@@ -1,7 +1,10 @@
 """Getting to know the patient from a few pictures: who, which way up, how large, and at rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from facemetry.core.movement import Span
 from facemetry.core.pictures import Picture
 from facemetry.core.result import Scale
 from facemetry.features.proportions import IMPOSSIBLE, UNSQUEEZE, distortion, width_against_height
+from facemetry.media.photos import read_photo
 from facemetry.media.video import Video
 from facemetry.pipeline.expression import align
 from facemetry.pipeline.workers import Workers
@@ -22,12 +26,13 @@ from facemetry.stabilization.head_model import HeadModel, alone, own_points
 from facemetry.stabilization.skin_pose import still_points
 from facemetry.tracking.mesh_network import Mesh
 from facemetry.tracking.mouth import shows_mouth
-from facemetry.tracking.patient import Unbroken, choose_patient
+from facemetry.tracking.patient import Unbroken, choose_patient, prints_in_first
 from facemetry.tracking.tracker import Person, Tracker, continues
 
 _GLANCES = 24
 _MIN_GLANCES_WITH_FACE = 5
 _MAX_GLANCES = 240
+_PHOTOS_COMPARED = 7
 _MIN_PX_PER_MM = 0.55
 
 
@@ -154,12 +159,14 @@ def meet(
     faces = [
         next(f for m, f in glances[t] if m is mesh) for t, mesh in zip(times_s, meshes, strict=True)
     ]
-    ratio = _check_proportions(faces)
     neutral = _neutral(faces, times_s, workers)
     if len(faces) > 1 and not shows_mouth(alone(faces[neutral])):
         bare = [n for n, face in enumerate(faces) if shows_mouth(alone(face))]
         if bare:
             neutral = bare[_neutral([faces[n] for n in bare], [times_s[n] for n in bare], workers)]
+    ratio = width_against_height(faces[neutral])
+    if fault := distortion(ratio, IMPOSSIBLE):
+        raise InputError(f"The picture is squeezed or stretched: the face is {fault}. {UNSQUEEZE}")
     head = HeadModel.fit([faces[neutral], *faces], pupil_distance_mm)
     as_followed = replace(faces[neutral], picture=meshes[neutral].seen)
     reference = head.at_rest(as_followed, COARSE_GRID)
@@ -182,11 +189,24 @@ def meet(
     )
 
 
-def _check_proportions(faces: list[TrackedFace]) -> float:
-    ratio = width_against_height(np.array([face.mesh_px for face in faces]))
-    if fault := distortion(ratio, IMPOSSIBLE):
-        raise InputError(f"The picture is squeezed or stretched: the face is {fault}. {UNSQUEEZE}")
-    return ratio
+def meet_in_photo(
+    faces: Glance,
+    others: Iterable[Path],
+    mirrored: bool | None,
+    pupil_distance_mm: float | None,
+    workers: Workers,
+) -> Subject:
+    """Where there are several faces, the patient's `others` photos show which is a print."""
+    size, pictures = faces[0][0].seen.size, [[mesh for mesh, _ in faces]]
+    for path in islice(others, _PHOTOS_COMPARED * (len(faces) > 1)):
+        with suppress(InputError):  # It is named when its own turn comes.
+            pictures.append(workers.tracker.faces(read_photo(path, mirrored)))
+    prints = tuple(mesh.square for mesh in prints_in_first(pictures, size))
+    subject = meet(
+        {0: [f for f in faces if f[0].square not in prints]}, size, pupil_distance_mm, workers
+    )
+    person = replace(subject.person, bystanders=subject.person.bystanders + prints)
+    return replace(subject, person=person)
 
 
 def _neutral(faces: list[TrackedFace], times_s: list[float], workers: Workers) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from facemetry.core.faces import TrackedFace
 from facemetry.core.movement import Motion, Rejection, Span, Timing
 from facemetry.core.pictures import Picture
+from facemetry.features.proportions import RESHAPED, is_reshaped
 from facemetry.media.video import Video
 from facemetry.pipeline.attempts import Attempt
 from facemetry.pipeline.following import Following, Sample
@@ -56,7 +57,10 @@ def watch_attempt(video: Video, attempt: Attempt, subject: Subject, tracker: Tra
     known = Circumstances(
         attempt, at_rest, moment(timing.peak), subject.scale.relative_error, course
     )
-    return Watched(subject.head, rest, clip.face(timing.peak, tracker), known)
+    peak = clip.face(timing.peak, tracker)
+    if is_reshaped(subject.neutral, peak):
+        raise Rejection(RESHAPED)
+    return Watched(subject.head, rest, peak, known)
 
 
 def _watch_with_care(video: Video, attempt: Attempt, subject: Subject, tracker: Tracker) -> _Clip:

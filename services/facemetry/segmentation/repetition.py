@@ -20,7 +20,7 @@ MAX_TURN_FROM_REST_DEG = 20
 LOOKING_AWAY = "looking away from the camera"
 STALLED = "the picture was frozen or missing"
 STRANGER = "another person was in the picture"
-_PLATEAU, _PLATEAU_S, _SURE_EFFORT = 0.88, 0.19, 0.45
+_PLATEAU, _PLATEAU_S = 0.88, 0.19
 _MOST_LOST_S = 0.45
 _BLINK_MM = 1.0
 _STEADY_MM, _STEADY_DEG = 0.8, 1.0
@@ -120,12 +120,9 @@ def _live_part(
     seen, lost = activity.only(activity.facing), activity.stalled | activity.stranger
     start_s, end_s = seen.time_s[[hold.start, hold.stop - 1]]
     top = effort[hold].max()
+    if top < FULL_MM[task]:  # Beside a small movement, the real one may have been lost.
+        _check_live(activity if cue_s is None else _answer_to(cue_s, activity))
     if not lost[(activity.time_s > start_s - BLINK_S) & (activity.time_s < end_s + BLINK_S)].any():
-        # Beside a small movement, the real one may have been lost.
-        if cue_s is not None and top < _SURE_EFFORT * FULL_MM[task]:
-            _check_live(
-                activity.only((activity.time_s > cue_s + 0.3) & (activity.time_s < cue_s + 3))
-            )
         return hold
     level = np.zeros(len(lost), bool)
     level[np.flatnonzero(activity.facing)[hold]] = effort[hold] > _PLATEAU * top
@@ -205,10 +202,14 @@ def _check_stillness(activity: Activity, cue_s: float | None, span_s: Span | Non
         return
     if activity.time_s[-1] < cue_s + _LONG_ENOUGH_S:
         raise Rejection("the recording or the next cue cut it short")
-    watched = activity.only((activity.time_s > cue_s + 0.3) & (activity.time_s < cue_s + 3))
+    watched = _answer_to(cue_s, activity)
     _check_live(watched)
     if not len(watched.time_s) or watched.facing.mean() < 0.8:
         raise _absence(watched)
+
+
+def _answer_to(cue_s: float, activity: Activity) -> Activity:
+    return activity.only((activity.time_s > cue_s + 0.3) & (activity.time_s < cue_s + 3))
 
 
 def _check_live(activity: Activity) -> None:

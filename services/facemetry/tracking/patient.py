@@ -39,12 +39,7 @@ def choose_patient(
     `pictures` holds the faces of some pictures, in the order of time.
     """
     everyone = [person for track in _tracks(pictures) for person in _people(track, unbroken)]
-    people = [
-        person
-        for person in everyone
-        if not any(_compare(Liveliness.is_print_beside, person, other) for other in everyone)
-    ] or everyone
-    people.sort(key=lambda person: -_prominence(person, size))
+    people = _living(everyone, size)
     # Of people who take turns in the picture, a larger face says nothing.
     leads = [p for n, p in enumerate(people) if not any(_meet(p, other) for other in people[:n])]
     first, *others = sorted(leads, key=lambda person: (_is_face(person), len(person)), reverse=True)
@@ -54,13 +49,30 @@ def choose_patient(
             "Two people are in the picture in turn, for equally long, so the patient is unclear. "
             "Cut the recording to the patient."
         )
-    beside = [other for other in people if _meet(first, other)]
-    if any(_rivals(first, other, size) for other in beside):
+    if any(_rivals(first, other, size) for other in people if _meet(first, other)):
         raise InputError(f"Two faces are equally prominent, {_UNCLEAR}")
-    if any(_compare(Liveliness.may_be_print_beside, first, other) for other in beside):
-        raise InputError(f"The most prominent of two faces may be a printed one, {_UNCLEAR}")
     squares = [m.square for other in everyone if _meet(first, other) for m in other.values()]
     return Choice(first, squares, any(len(other) > 1 for other in others))
+
+
+def prints_in_first(pictures: list[list[Mesh]], size: tuple[int, int]) -> list[Mesh]:
+    """The faces of the first picture that the later ones show to be printed."""
+    tracks = [track for track in _tracks(pictures) if 0 in track]
+    living = _living(tracks, size)
+    return [track[0] for track in tracks if not any(track is other for other in living)]
+
+
+def _living(everyone: list[Sightings], size: tuple[int, int]) -> list[Sightings]:
+    """The most prominent comes first."""
+    people = [
+        person
+        for person in everyone
+        if not any(_compare(Liveliness.is_print_beside, person, other) for other in everyone)
+    ] or list(everyone)
+    people.sort(key=lambda person: -_prominence(person, size))
+    if any(_compare(Liveliness.may_be_print_beside, people[0], other) for other in people):
+        raise InputError(f"The most prominent of two faces may be a printed one, {_UNCLEAR}")
+    return people
 
 
 def _tracks(pictures: list[list[Mesh]]) -> list[Sightings]:

@@ -13,6 +13,8 @@ _VIEW_PX, _EDGE_PX = 64, 7
 _GRID = np.mgrid[10:56:5, 10:56:5].T.reshape(-1, 2).astype(np.float32)
 # A face at rest changes by 0.7 within seconds, and by 2 to 5 in a blink or a task.
 _FLAT, _NEARLY_FLAT = 0.7, 1.3
+_MANY_PICTURES = 8
+"""In fewer, a living face may happen to change less."""
 _LIVELIER = 2.0
 _FIXED, _SWAYING = 0.004, 0.01
 
@@ -25,6 +27,7 @@ class Liveliness:
     """The most that any spot changed, beyond what a flat picture would, in units of contrast."""
     travel: float
     """In sides of the face's square."""
+    pictures: int
 
     @classmethod
     def of(cls, meshes: list[Mesh]) -> Self:
@@ -32,11 +35,13 @@ class Liveliness:
         return cls(
             max(_change(first, view) for view in later),
             max(meshes[0].square.distance_to(mesh.square) for mesh in meshes),
+            len(meshes),
         )
 
     def is_print_beside(self, other: Self) -> bool:
         hangs_still = self.travel < _FIXED and other.travel > _SWAYING
-        return self.change < _FLAT and (hangs_still or other.change > _LIVELIER * _FLAT)
+        flat = self.change < (_FLAT if self.pictures >= _MANY_PICTURES else _FLAT / 2)
+        return flat and (hangs_still or other.change > _LIVELIER * _FLAT)
 
     def may_be_print_beside(self, other: Self) -> bool:
         return self.change < _NEARLY_FLAT and other.change > _LIVELIER * max(self.change, _FLAT)

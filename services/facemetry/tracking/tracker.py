@@ -20,11 +20,11 @@ _PICTURE_PX = 660
 _VIEWS = ((0.96, -0.03), (1.0, 0.03), (1.04, 0.0))
 # Strangers reach this likeness one time in twenty; a turned head may fall below it.
 _ALIKE = 0.65
-_CLUTTER_LOGIT = 12
+_CLUTTER_LOGIT, _SURER = 9, 2
 _UNCHANGED = 0.82
 _IN_PLACE = 0.4
 _MAX_TILT_RAD = 1.0
-_FEATURES = [n for half in HALF.values() for n in half.mid_brow + half.eye_corners + half.upper_lip]
+_FEATURES = [n for half in HALF.values() for n in half.eye_corners + half.upper_lip]
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,7 @@ class Tracker:
         """All faces with about this tilt. Without one, also close-ups, and any way up."""
         faces = self._faces(picture, angle_rad, close=False)
         if angle_rad is None and not any(face.is_sure for face in faces):
-            close_ups = self._faces(picture, None, close=True)
-            return [face for face in close_ups if face.is_sure] or faces or close_ups
+            return _surer(faces, self._faces(picture, None, close=True))
         return faces
 
     def search(self, picture: Picture, angle_rad: float) -> list[Mesh]:
@@ -97,7 +96,7 @@ class Tracker:
         faces = self.faces(picture, angle_rad)
         if any(face.is_sure for face in faces):
             return faces
-        return [face for face in self.faces(picture) if face.is_sure] or faces
+        return _surer(faces, self.faces(picture))
 
     def near(self, picture: Picture, square: Square) -> Mesh | None:
         """The face at this place, whoever's it is."""
@@ -166,8 +165,14 @@ class Tracker:
         return mesh
 
 
+def _surer(first: list[Mesh], second: list[Mesh]) -> list[Mesh]:
+    """Of two searches of one picture. The second counts only where it does clearly better."""
+    least = max([_CLUTTER_LOGIT, *(mesh.logit + _SURER for mesh in first)])
+    return second if any(mesh.logit > least for mesh in second) else first
+
+
 def _within(picture: Picture, mesh: Mesh) -> bool:
-    """Nearly all of the face shows, or in a close-up its brows, eyes and mouth."""
+    """Nearly all of the face shows, or in a close-up its eyes and mouth."""
     points = mesh.points[:SKIN_POINTS, :2]
     inside = (points >= 0) & (points < picture.size)
     return bool(inside.all(1).mean() > 0.9 or inside[_FEATURES].all(1).mean() > 0.8)
