@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,33 @@ class Reference:
     @property
     def portraits(self) -> list[Path]:
         """Methods are developed on every other portrait, and reported on the rest."""
-        templates = sorted((self.folder / "data/portraits").glob("*.tem"))
-        return [path.with_suffix(".jpg") for path in templates[self.split == "held-out" :: 2]]
+        return self._half("portraits/*.tem")
+
+    @property
+    def all_portraits(self) -> list[Path]:
+        return self.portraits + self._half("more-portraits/*.tem")
+
+    def imm_photos(self, number: int) -> list[Path]:
+        return self._half(f"imm/*-{number}?.jpg")
+
+    def lifelike_photo_sets(self) -> list[Path]:
+        weaknesses = ("left", "right", "random")
+        return self._render_lifelike("life", self.all_portraits, 6000, weaknesses, "--stills")
+
+    def lifelike_videos(self) -> list[Path]:
+        portraits = self.portraits[:6:2]
+        return self._render_lifelike("lifevideo", portraits, 7000, ("right", "left"), "--pause=2")
+
+    def one_sided_smiles(self) -> list[Path]:
+        """Of the sitters who smile broadly enough. Making them needs the peer's Python."""
+        for portrait in self.all_portraits if self.peer_python else ():
+            number, out = int(portrait.stem), self.cache / f"weak-{portrait.stem}"
+            options = (f"--side={('left', 'right')[number % 2]}", f"--seed={number}")
+            with suppress(subprocess.CalledProcessError):
+                if not out.exists():
+                    self.script("weaken.py", portrait, out, *options, python=self.peer_python)
+        folders = (self.cache / f"weak-{portrait.stem}" for portrait in self.all_portraits)
+        return [folder for folder in folders if folder.exists()]
 
     def photo_sets(self, turned: bool = False) -> list[Path]:
         options = ("--stills", "--repeats=1")
@@ -89,6 +115,21 @@ class Reference:
         return subprocess.run(
             list(map(str, command)), check=True, capture_output=True, text=True
         ).stdout
+
+    def _half(self, pattern: str) -> list[Path]:
+        paths = sorted((self.folder / "data").glob(pattern))
+        return [path.with_suffix(".jpg") for path in paths[self.split == "held-out" :: 2]]
+
+    def _render_lifelike(
+        self, kind: str, portraits: list[Path], seed: int, weaknesses: tuple[str, ...], option: str
+    ) -> list[Path]:
+        recordings = []
+        for portrait in portraits:
+            number = int(portrait.stem)
+            weakness, day = weaknesses[number % len(weaknesses)], 1 + number % 4
+            options = ("--lifelike", "--repeats=1", f"--weakness={weakness}", f"--day={day}")
+            recordings += self._render_all(kind, [portrait], seed, option, *options)
+        return recordings
 
     def _render_all(
         self, kind: str, portraits: list[Path], seed: int, *options: str, turned: bool = False

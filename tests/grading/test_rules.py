@@ -91,3 +91,16 @@ def test_limits_without_healthy_values_are_provisional():
         Task.PURSE_LIPS,
         Task.PUFF_CHEEKS,
     }
+
+
+@pytest.mark.parametrize(("value", "expected"), [(0.5, 1), (1.1, 1), (2.3, None), (2.6, 3)])
+def test_a_movement_counts_only_beyond_what_a_still_face_reads(value, expected):
+    found = repetition(Task.PURSE_LIPS, value)
+    floors = [Measure.of(side, "noise_floor", "mm", 2.5, 0.4) for side in Side]
+    assert grade(found.model_copy(update={"measures": found.measures + floors})).grade == expected
+
+
+@pytest.mark.parametrize(("gap", "error", "lowest"), [(0.1, 0.5, 4), (1.5, 1, 1)])
+def test_an_eye_that_may_be_open_shows_that_in_its_range(gap, error, lowest):
+    found = grade(repetition(GENTLY, gap, error=error))
+    assert (found.grade, found.grade_low, found.grade_high) == (4, lowest, 4)

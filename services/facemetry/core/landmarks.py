@@ -55,6 +55,8 @@ class HalfFace:
     lower_lip_edge: list[int]
     upper_cheek: list[int]
     cheek: list[int]
+    cheek_front: list[int]
+    """Without the points near the face's outline, which a turn of the head shifts."""
 
     @property
     def upper_lid_middle(self) -> list[int]:
@@ -89,6 +91,7 @@ _RIGHT = HalfFace(
     lower_lip_edge=[78, 95, 88, 178, 87, 14],
     upper_cheek=[117, 118, 119, 101],
     cheek=[187, 207, 213, 192, 214, 138, 135],
+    cheek_front=[187, 207, 192, 214],
 )
 HALF = {
     Side.RIGHT: _RIGHT,

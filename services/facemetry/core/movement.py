@@ -19,6 +19,7 @@ _LIFT_PER_MM_DRAGGED = 0.8
 _LIFT_PER_MM_SHIFTED = 0.25
 """The usual rise of a corner that holds its place while the philtrum is drawn away."""
 _MIDLINE_NOISE_MM = 0.5
+"""A shift of the midline counts from here, and in full from twice this."""
 
 
 def main_measure(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:
@@ -26,7 +27,7 @@ def main_measure(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> 
     if task.closes_eyes:
         return eye_gap(points_mm, side)
     if task is Task.PUFF_CHEEKS:
-        sideways = side.outward * (points_mm - rest_mm)[..., HALF[side].cheek, 0]
+        sideways = side.outward * (points_mm - rest_mm)[..., HALF[side].cheek_front, 0]
         return sideways.max(-1) / _CHEEK_SIDEWAYS_SHARE
     return own_movement(task, *side_movement(task, side, rest_mm, points_mm))
 
@@ -58,7 +59,7 @@ def own_inward(outward: Floats, midline_shift: Floats) -> Floats:
     A midline that goes to the other side takes this one along. One that comes to this side holds
     it back, which is credited only to a side that comes in all the same.
     """
-    shift = midline_shift - np.clip(midline_shift, -_MIDLINE_NOISE_MM, _MIDLINE_NOISE_MM)
+    shift = midline_shift * np.clip(np.abs(midline_shift) / _MIDLINE_NOISE_MM - 1, 0, 1)
     return -outward - np.maximum(shift, np.minimum(outward, 0))
 
 

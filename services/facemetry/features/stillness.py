@@ -26,7 +26,8 @@ _PURSED_THICKENING_MM = 3.0
 _UNSETTLED_TO_SAME_MATCH = (0.83, 0.93)
 _REST_VARIATION_MM = dict.fromkeys(_CLEAR_MM, 2.5) | {Task.SHOW_TEETH: 3.0}
 """A corner also rises as the jaw closes."""
-_VARIATION_ERROR_MM = 0.4
+_PER_DEG_MM, _HARMLESS_DEG = 0.2, 5
+_FLOOR_ERROR_MM = 0.4
 
 
 def why_unproven(expression: Expression, task: Task, side: Side) -> str | None:
@@ -61,17 +62,23 @@ def why_unproven(expression: Expression, task: Task, side: Side) -> str | None:
     return None if dragged or error_mm < _SURE_CORNER_MM else _LOST
 
 
-def rest_variation(task: Task, expression: Expression, still: Indices) -> Iterator[Measure]:
-    """How far brows and lips may differ between two photos of a face that does nothing.
+def noise_floor(
+    task: Task, expression: Expression, still: Indices, in_photos: bool
+) -> Iterator[Measure]:
+    """The most that a brow or a lip that does nothing may read in this pair of pictures.
 
-    Nobody relaxes twice in the same way. Photos of one moment show that by their like light and
-    skin, and then a small movement can be believed.
+    The mesh only guesses the face's relief, so a nod or a turn shifts its parts. And nobody
+    relaxes twice in the same way: photos whose light and skin differ are not of one moment.
     """
-    match = float(np.median(expression.skin.match[still]))
-    unsettled = float(np.interp(match, _UNSETTLED_TO_SAME_MATCH, (1, 0)))
-    for side in Side if task in _REST_VARIATION_MM else ():
-        value_mm = unsettled * _REST_VARIATION_MM[task]
-        yield Measure.of(side, "rest_variation", "mm", value_mm, _VARIATION_ERROR_MM)
+    if task not in _REST_VARIATION_MM:
+        return
+    floor_mm = _PER_DEG_MM * max(expression.head_turn_deg - _HARMLESS_DEG, 0)
+    if in_photos:
+        match = np.median(expression.skin.match[still])
+        varying_mm = np.interp(match, _UNSETTLED_TO_SAME_MATCH, (_REST_VARIATION_MM[task], 0))
+        floor_mm = max(floor_mm, float(varying_mm))
+    for side in Side:
+        yield Measure.of(side, "noise_floor", "mm", floor_mm, _FLOOR_ERROR_MM)
 
 
 def _looks_pursed(expression: Expression) -> bool:

@@ -12,7 +12,7 @@ from facemetry.core.tasks import Task
 
 _FLOW_MM, _FLOW_PX = 0.22, 0.25
 _MESH_MM = 0.9
-_PER_DEG_OF_TURN_MM = 0.04
+_PER_DEG_OF_TURN_MM = 0.05
 # The skin that is followed lies a little beside the anatomical point, and moves differently.
 _PLACEMENT_SHARES = {
     Task.RAISE_EYEBROWS: 0.14,
@@ -25,7 +25,7 @@ _SHARE_PER_DEG_OF_YAW = 0.02
 """For lips and cheeks, which also come forward."""
 _LOST_CHEEK_MM = 4.0
 _GRAINY_TO_CLEAR_MATCH = (0.92, 0.97)
-_GRAIN_MM, _GRAIN_ON_LIDS_MM, _GRAIN_SHARE = 0.35, 0.65, 0.12
+_GRAIN_MM, _GRAIN_ON_LIDS_MM, _GRAIN_SHARE = 0.35, 0.35, 0.12
 _LANDMARK_MM = 0.9
 
 

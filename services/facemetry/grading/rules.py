@@ -79,9 +79,9 @@ def _grade(
     else:
         best, measure = max(usable, key=lambda pair: _value(pair[1]))
         limits = site.get((task, measure.source)) or usual_limits(task, measure.source)
-        variation = best.measure("rest_variation", side)
-        variation_mm = _value(variation) if variation else 0
-        verdict = _movement_verdict(measure, [limit * size for limit in limits], variation_mm)
+        floor = best.measure("noise_floor", side)
+        floor_mm = _value(floor) if floor else 0
+        verdict = _movement_verdict(measure, [limit * size for limit in limits], floor_mm)
     if verdict.level in (1, 2) and not any(repetition.deliberate for repetition, _ in usable):
         verdict = _Verdict(None, note="seen only in passing, not as a held effort")
     by_site = (task, measure.source) in site and not task.closes_eyes
@@ -113,8 +113,8 @@ def _uncertainty_of_median(measures: list[Measure]) -> float:
     return max(median(own.uncertainty or 0 for own in measures), by_spread)
 
 
-def _movement_verdict(measure: Measure, limits: list[float], variation_mm: float) -> _Verdict:
-    """`variation_mm` is the most that the same face at rest may read in these pictures."""
+def _movement_verdict(measure: Measure, limits: list[float], floor_mm: float) -> _Verdict:
+    """`floor_mm` is the most that a side that does nothing may read in these pictures."""
     value, doubt = _value(measure), measure.uncertainty or 0
     if value < doubt and value + doubt > limits[2]:
         return _Verdict(None, note="too uncertain to grade")
@@ -122,11 +122,11 @@ def _movement_verdict(measure: Measure, limits: list[float], variation_mm: float
     level, low, high = (
         levels[sum(mm >= limit for limit in limits)] for mm in (value, value - doubt, value + doubt)
     )
-    if level == 1 or value >= variation_mm:
+    if level == 1 or value >= floor_mm:
         return _Verdict(level, low, high)
-    if value < variation_mm / 2:
-        return _Verdict(1, 1, high, "no more than two photos of a resting face differ")
-    return _Verdict(None, note="too small to tell from how two photos of a resting face differ")
+    if value < floor_mm / 2:
+        return _Verdict(1, 1, high, "no more than a still face reads in these pictures")
+    return _Verdict(None, note="too small to tell from the change of pose, light or resting face")
 
 
 def _eye_verdict(repetition: Repetition, gap: Measure, open_lashes_mm: float | None) -> _Verdict:
@@ -135,10 +135,18 @@ def _eye_verdict(repetition: Repetition, gap: Measure, open_lashes_mm: float | N
         return _Verdict(1, 1, 1)
     if _value(gap) >= _CERTAIN_GAP_MM or doubt > _MAX_DOUBT_WHEN_CLOSED_MM:
         return _Verdict(None, note="it is unclear whether the eye closed")
+    closed = _closed_eye_verdict(repetition, gap.side, open_lashes_mm)
+    may_be_open = _value(gap) + doubt > _MAX_DOUBT_WHEN_CLOSED_MM
+    return closed._replace(low=1, at_least=False) if may_be_open else closed
+
+
+def _closed_eye_verdict(
+    repetition: Repetition, side: Side, open_lashes_mm: float | None
+) -> _Verdict:
     if repetition.task is Task.CLOSE_EYES_GENTLY:
         note = "closed; lashes are not judged, as healthy ones show in gentle closure"
         return _Verdict(4, 4, 4, note)
-    rim = repetition.measure("lash_rim", gap.side)
+    rim = repetition.measure("lash_rim", side)
     if rim is None:
         note = "closed; the lashes are too small or faint to judge"
         return _Verdict(3, 3, 4, note, at_least=True)

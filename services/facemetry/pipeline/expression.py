@@ -9,7 +9,7 @@ from facemetry.core.frontal import FrontalFace
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 from facemetry.stabilization.head_model import roughly_on
-from facemetry.stabilization.skin_pose import pose_anchors, settle
+from facemetry.stabilization.skin_pose import level_at_nasion, pose_anchors, settle
 from facemetry.tracking.lids import find_lids
 from facemetry.tracking.mouth import find_mouth
 from facemetry.tracking.skin import follow_skin
@@ -26,7 +26,8 @@ def refine(rest: FrontalFace, face: TrackedFace, task: Task) -> Expression:
     rest = replace(rest, points_mm=rest.pose.to_head(before.face.mesh_px))
     rough = roughly_on(rest, after.face)
     skin = follow_skin(rest, rough, task)
-    peak, eyes = find_lids(settle(rest, rough, skin, pose_anchors(task)))
+    peak = settle(rest, rough, skin, pose_anchors(task))
+    peak, eyes = find_lids(level_at_nasion(rest, peak) if task is Task.FROWN else peak)
     rest, eyes_at_rest = find_lids(rest)
     return Expression(
         rest=rest,

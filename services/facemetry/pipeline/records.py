@@ -4,7 +4,7 @@ import numpy as np
 
 from facemetry.core.arrays import Floats, known_rows, with_gaps
 from facemetry.core.depth import SensedExpression, Surface
-from facemetry.core.faces import Expression
+from facemetry.core.faces import Expression, TrackedFace
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.landmarks import THESIS_68
 from facemetry.core.result import Landmarks, Measure, Repetition
@@ -16,7 +16,7 @@ from facemetry.features.dynamics import anchored, curves, dynamic_measures
 from facemetry.features.excursion import excursion_measures
 from facemetry.features.findings import findings_of
 from facemetry.features.shape import shape_measures
-from facemetry.features.stillness import rest_variation
+from facemetry.features.stillness import noise_floor
 from facemetry.features.subtraction import subtract
 from facemetry.features.uncertainty import Errors
 from facemetry.features.visibility import why_hidden
@@ -26,6 +26,7 @@ from facemetry.segmentation.repetition import LOOKING_AWAY, MAX_TURN_FROM_REST_D
 from facemetry.stabilization.identity import is_same_face
 from facemetry.stabilization.images import stabilise
 from facemetry.stabilization.skin_pose import still_points
+from facemetry.tracking.appearance import Appearance
 
 _BROWS = {Side.RIGHT: range(17, 22), Side.LEFT: range(22, 27)}
 """Among the thesis's landmarks."""
@@ -38,15 +39,20 @@ def measure(refined: Refined, depth: SensedExpression | str | None) -> Repetitio
     task, is_photo = attempt.task, not (course or attempt.marked)
     if is_photo and expression.head_turn_deg > MAX_TURN_FROM_REST_DEG:
         return rejected(task, attempt.number, LOOKING_AWAY)
-    if is_photo and not is_same_face(expression):
+    if is_photo and not _is_same_person(expression):
         return rejected(task, attempt.number, "another person, or too unlike the photo at rest")
     repetition = _of_pair(task, attempt.number, expression, known.scale_error, depth, known.by_hand)
     if repetition.status == "rejected":
         return repetition
-    repetition = repetition.model_copy(update={"findings": findings_of(repetition, expression)})
+    floor = noise_floor(task, expression, still_points(task), is_photo)
+    repetition = repetition.model_copy(
+        update={
+            "measures": [*repetition.measures, *floor],
+            "findings": findings_of(repetition, expression),
+        }
+    )
     if is_photo:
-        variation = list(rest_variation(task, expression, still_points(task)))
-        return repetition.model_copy(update={"measures": repetition.measures + variation})
+        return repetition
     rest_mm, peak_s = expression.rest.points_mm, known.peak.time_s
     timed: dict[str, object] = {"rest_s": round(known.rest.time_s, 3), "peak_s": round(peak_s, 3)}
     if course:
@@ -59,6 +65,12 @@ def measure(refined: Refined, depth: SensedExpression | str | None) -> Repetitio
             "curves": curves(task, motion, rest_mm),
         }
     return repetition.model_copy(update=timed)
+
+
+def _is_same_person(expression: Expression) -> bool:
+    """By the skin or, as a grimace can change all of that, by the colours of the head."""
+    faces = (TrackedFace.of(face) for face in (expression.rest, expression.peak))
+    return is_same_face(expression) or Appearance.resembles(*map(Appearance.of_face, faces))
 
 
 def _of_pair(

@@ -7,7 +7,8 @@ from facemetry.core.errors import InputError
 
 _RIGHT_EYE, _LEFT_EYE, _MOUTH = [36, 39], [42, 45], [48, 51, 54, 57]
 _NASION = 27
-_STILL = [27, 28, 29, 30, 36, 39, 42, 45]
+_STILL = [27, 28, 29, 36, 39, 42, 45]
+"""Not the tip of the nose, which a one-sided smile drags along."""
 # In eye distances: how far the mouth lies below the nasion, and how far beside it.
 _MOUTH_BELOW, _MOUTH_ASIDE = (0.6, 1.8), 0.5
 _MOST_MISFIT = 0.06

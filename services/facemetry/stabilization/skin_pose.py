@@ -9,7 +9,7 @@ from facemetry.core.arrays import Floats, Indices
 from facemetry.core.faces import SkinMatch
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.head import HeadPose
-from facemetry.core.landmarks import HALF, MESH_POINTS, MIRROR, SKIN_POINTS
+from facemetry.core.landmarks import HALF, MESH_POINTS, MIRROR, NASION, SKIN_POINTS
 from facemetry.core.tasks import Task
 
 # Points on the right half and the midline.
@@ -61,6 +61,8 @@ _NEARNESS_LIMITS = (-1 / 150, 1 / 120)
 _PRIOR = np.array([0.015, 0.015, 0.03, 2, 2, 0.03])
 # The mesh's relief may be tilted by this much, which stretches and shears a view as the head turns.
 _RELIEF_TILT_RAD = 0.1
+_RELIEF_MM_PER_DEG = 0.15
+_NASION_SKIN = [NASION, 6, 193, 417]
 _TURN_SHARE = 0.2
 """Of a nod or a turn: how far the mesh may misjudge it."""
 _PERSPECTIVE = 1 / 250
@@ -104,6 +106,20 @@ def settle(rest: FrontalFace, rough: FrontalFace, skin: SkinMatch, still: Indice
     points = rest.points_mm + pose.at_height(skin.image_xy, depth) - start
     points[_EYES] = pose.to_head(rough.pose.to_mesh(rough.points_mm[_EYES]))
     return replace(rough, pose=pose, points_mm=points)
+
+
+def level_at_nasion(rest: FrontalFace, peak: FrontalFace) -> FrontalFace:
+    """For a frown, which is so small that the error of the relief in a nod can match it.
+
+    The root of the nose lies as far forward as the brows' heads, so it shifts as they do. It is
+    trusted only for as much as the nod can explain, since a frown moves its skin a little too.
+    """
+    shift_mm = np.median((peak.points_mm - rest.points_mm)[_NASION_SKIN, :2], 0)
+    limit_mm = _RELIEF_MM_PER_DEG * (np.abs(peak.pose.yaw_pitch_deg - rest.pose.yaw_pitch_deg) + 1)
+    apart_mm = np.linalg.norm((rest.points_mm - rest.points_mm[NASION])[:, :2], axis=1)
+    points = peak.points_mm.copy()
+    points[:, :2] -= np.outer(np.exp(-((apart_mm / 36) ** 6)), shift_mm.clip(-limit_mm, limit_mm))
+    return replace(peak, points_mm=points)
 
 
 def _depth_change(rest: FrontalFace, start: Floats, moved: Floats) -> Floats:

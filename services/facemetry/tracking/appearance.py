@@ -1,16 +1,17 @@
 """What a face looks like, enough to tell it from a stranger's within one recording."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
 import numpy as np
 
 from facemetry.core.arrays import Floats
+from facemetry.core.faces import TrackedFace
 from facemetry.core.geometry import Square, apply_affine
 from facemetry.core.landmarks import HALF, MIRROR, middle
 from facemetry.core.pictures import light_and_tints, log_light
-from facemetry.tracking.mesh_network import Mesh
+from facemetry.tracking.mesh_network import VIEW_PX, Mesh
 
 # Spread over the right half of the face, above the lips.
 _RIGHT = [
@@ -37,6 +38,11 @@ class Appearance:
     @classmethod
     def of(cls, mesh: Mesh) -> Self:
         return cls(coarse_contrast(mesh), _patches(mesh), _colours(mesh))
+
+    @classmethod
+    def of_face(cls, face: TrackedFace) -> Self:
+        mesh = Mesh(face.mesh_px, 0, face.picture)
+        return cls.of(replace(mesh, seen=face.picture.in_rgb(mesh.square, VIEW_PX)))
 
     def resembles(self, other: Self) -> bool:
         detail = np.median((self.patches * other.patches).sum(1))
