@@ -23,6 +23,7 @@ from facemetry.tracking.stalls import StallFinder
 from facemetry.tracking.tracker import Tracker, continues, in_place, is_face
 
 _RATE_HZ = 15
+_REMEMBERED = 10
 _RECOGNISED_WITHIN_DEG = 13
 _RETRY_S, _RETRY_ALL_WAYS_S = 0.3, 1.5
 
@@ -44,7 +45,7 @@ class Sample:
         return cls(time_s, None, np.full((MESH_POINTS, 3), np.nan), np.full(2, np.nan), missing)
 
 
-@dataclass
+@dataclass(eq=False)
 class Shot:
     """Frames without a cut. They all show one person, so one that is recognised vouches for all."""
 
@@ -62,35 +63,52 @@ class Follower:
         self._person, self._tracker = subject.person, tracker
         self.square = subject.square_near(start_s)
         self.shots: list[Shot] = []
-        self._last: Mesh | None = None
+        self._recent: dict[float, tuple[Mesh, Shot]] = {}
         self._searched_s = self._searched_all_ways_s = -np.inf
 
     def find(self, time_s: float, picture: Picture) -> Mesh | None:
         mesh = self._tracker.near(picture, self.square)
-        shot = self._shot_of(mesh) if mesh else None
+        shot = self._shot_of(time_s, mesh) if mesh else None
         # Searching a whole picture is slow, so it is not done in every frame.
         if not (shot and shot.is_patient) and abs(time_s - self._searched_s) > _RETRY_S:
             if other := self._search(time_s, picture, mesh if mesh and is_face(mesh) else None):
-                mesh, shot = other, self._shot_of(other)
+                mesh, shot = other, self._shot_of(time_s, other)
             if not (shot and shot.is_patient):
                 self._searched_s = time_s
         if not (mesh and shot and (shot.is_patient or is_face(mesh))):
             return None
         if not shot.times_s:
             self.shots.append(shot)
-        self.square, self._last = mesh.square, mesh
+        self.square, self._recent[time_s] = mesh.square, (mesh, shot)
+        if len(self._recent) > _REMEMBERED:
+            del self._recent[min(self._recent)]
         shot.times_s.append(time_s)
         return mesh
 
     def finish(self) -> None:
-        if self._last:
-            self.shots[-1].last, self._last = Appearance.of(self._last), None
+        if self._recent:
+            self.shots[-1].last = Appearance.of(self._recent[max(self._recent)][0])
+            self._recent.clear()
 
-    def _shot_of(self, mesh: Mesh) -> Shot:
-        goes_on = self._last and continues(self._last, mesh)
-        shot = self.shots[-1] if goes_on else Shot(Appearance.of(mesh))
+    def _shot_of(self, time_s: float, mesh: Mesh) -> Shot:
+        """A frame that is looked at late, between two others, may show that there was no cut."""
+        before_s = max((t for t in self._recent if t < time_s), default=np.nan)
+        after_s = min((t for t in self._recent if t > time_s), default=np.nan)
+        beside = filter(None, map(self._recent.get, (before_s, after_s)))
+        shot, *later = [s for other, s in beside if continues(other, mesh)] or [
+            Shot(Appearance.of(mesh))
+        ]
+        if later and later[0] is not shot:
+            self._merge(later[0], shot)
         shot.is_patient = shot.is_patient or self._person.recognises(mesh)
         return shot
+
+    def _merge(self, later: Shot, earlier: Shot) -> None:
+        earlier.is_patient |= later.is_patient
+        earlier.times_s += later.times_s
+        self.shots.remove(later)
+        for time_s, (mesh, shot) in self._recent.items():
+            self._recent[time_s] = (mesh, earlier if shot is later else shot)
 
     def _search(self, time_s: float, picture: Picture, at_hand: Mesh | None) -> Mesh | None:
         """A face elsewhere that is the patient's, or that is better than none."""
