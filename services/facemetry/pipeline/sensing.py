@@ -35,12 +35,13 @@ Sighting = tuple[TrackedFace, DepthFrames | None]
 def with_sensed_scale(subject: Subject, sightings: Iterable[Sighting]) -> Subject:
     """Raises `InputError` where the depth is not that of this face."""
     sizes, shapes, first = [], [], None
+    poses = (subject.head.pose_of(face.mesh_px) for face in subject.faces.values())
+    straightest_deg = min(np.linalg.norm(pose.yaw_pitch_deg) for pose in poses)
     for face, frames in sightings:
         if frames is None:
             continue
         frontal = subject.head.at_rest(face, COARSE_GRID)
-        turn_deg = frontal.pose.yaw_pitch_deg - subject.reference.pose.yaw_pitch_deg
-        if np.linalg.norm(turn_deg) > _MAX_TURN_FOR_SCALE_DEG:
+        if np.linalg.norm(frontal.pose.yaw_pitch_deg) > straightest_deg + _MAX_TURN_FOR_SCALE_DEG:
             continue
         sizes.append(sensed_size(frames, frontal))
         # Two recordings of one person in one chair differ only in how the head sways.

@@ -137,11 +137,11 @@ def _slack_pulls(efforts: Efforts, palsy: Palsy) -> list[tuple[Side, Place, Plac
     def lead(task: Task) -> float:
         return max(0, efforts.get((task, palsy.side.other), 0) - efforts.get((task, palsy.side), 0))
 
-    drag_mm = palsy.drag_mm * (lead(Task.SHOW_TEETH) + lead(Task.PURSE_LIPS) / 3)
     lift_mm = palsy.dragged_lift_mm * lead(Task.SHOW_TEETH)
     pulls = [
         ((29, MOUTH_Y_MM), (24, 26), (0, lift_mm - palsy.droop_mm)),
-        ((16, MOUTH_Y_MM), (32, 27), (-drag_mm, 0)),
+        ((16, MOUTH_Y_MM), (32, 27), (-palsy.drag_mm * lead(Task.SHOW_TEETH), 0)),
+        ((9, MOUTH_Y_MM), (29, 24), (-palsy.drag_mm / 3 * lead(Task.PURSE_LIPS), 0)),
         ((36, 27), (26, 17), (0, -0.4 * palsy.droop_mm)),
     ]
     return [(palsy.side, centre, reach, np.array(step)) for centre, reach, step in pulls]
