@@ -77,10 +77,10 @@ def portrait_pair(template_path: Path, tracker: Tracker) -> tuple[Example, Examp
         if not suffix:
             rest = _cut_out(picture, template[_LIDS], template[_LIPS], template[:2], frame=lids)
     by_mesh, smile = examples
-    # The mesh errs alike in both photos, except that it finds the corners of a broad smile well.
-    kept = np.ones((len(_LIPS), 1))
+    # The mesh errs alike in both photos, though less at the corners of a broad smile.
+    kept = np.ones((len(_LIPS), 2))
     widening_mm = np.ptp(smile.lips[:, 0]) - np.ptp(by_mesh.lips[:, 0])
-    kept[[0, 6]], kept[12:] = np.interp(widening_mm, (3, 10), (1, 0)), 0
+    kept[[0, 6]], kept[12:] = 1 - np.interp(widening_mm, (3, 10), (0, 1)) * np.array([1, 0.4]), 0
     lips = smile.lips + kept * (rest.lips - by_mesh.lips)
     return rest, Example(smile.rgb, smile.lids, lips, smile.pupils)
 

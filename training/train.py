@@ -22,6 +22,7 @@ from facemetry.tracking.unet import network_input
 _WEIGHTS = Path(__file__).parents[1] / "services/facemetry/tracking/weights"
 _BATCH, _MORPHS, _COVERED = 32, 9_000, 800
 _PHANTOMS_OF_EACH, _SYNTHETIC = 24, 120
+_STEPS = {"lids": 4000, "lips": 7000}
 _TIMES_OVER = 2
 """Phantoms are slow to render, so each is drawn this much more often than a morph."""
 
@@ -88,9 +89,8 @@ def train(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["lids", "lips"])
+    parser.add_argument("part", choices=_STEPS)
     parser.add_argument("reference", type=Path, help="the folder with phantom/ and data/")
-    parser.add_argument("--steps", type=int, default=4000)
     given = parser.parse_args()
     random, tracker = np.random.default_rng(0), Tracker()
     torch.manual_seed(0)
@@ -108,7 +108,7 @@ def main() -> None:
             UNet(LIP_POINTS),
             (mouth_pool(pairs, drawn, random), mouths.sample, lip_loss),
         )
-    train(network, *parts, given.steps, random)
+    train(network, *parts, _STEPS[given.part], random)
     network.save(_WEIGHTS / f"{given.part}.npz")
 
 

@@ -5,9 +5,10 @@ from facemetry.core.result import Finding, Repetition
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
-_LEAST_OUTWARD_MM = 3.0
+_LEAST_OUTWARD_MM = 4.5
+"""A faint healthy smile may be level too."""
 _MOST_LIFT_SHARE = 0.25
-"""Of the outward pull: about 14°. The portraits' healthy smiles rise by 0.4 or more."""
+"""Of the outward pull: about 14°. Healthy smiles of that size rise by 0.4 or more."""
 
 
 def findings_of(repetition: Repetition, expression: Expression) -> dict[Side, list[Finding]]:

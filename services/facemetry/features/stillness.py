@@ -7,7 +7,7 @@ import numpy as np
 from facemetry.core.arrays import Indices
 from facemetry.core.faces import Expression
 from facemetry.core.landmarks import HALF, lip_thickness
-from facemetry.core.movement import main_measure, side_movement
+from facemetry.core.movement import main_measure, measured_points, side_movement
 from facemetry.core.result import Measure
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -21,6 +21,7 @@ _CLEAR_MM = {
 }
 """A movement of this size explains why the skin looks different."""
 _LEAST_MATCH = 0.6
+_CLEAN_MATCH, _LEAST_MATCH_WHEN_CLEAN = 0.93, 0.75
 _SURE_CORNER_MM, _CLEAR_DRAG_MM = 1.5, 2.0
 _PURSED_THICKENING_MM = 3.0
 _UNSETTLED_TO_SAME_MATCH = (0.83, 0.93)
@@ -32,34 +33,10 @@ _FLOOR_ERROR_MM = 0.4
 
 def why_unproven(expression: Expression, task: Task, side: Side) -> str | None:
     """Why a brow's or a lip's small value may hide an effort."""
-    rest_mm, peak_mm, match = (
-        expression.rest.points_mm,
-        expression.peak.points_mm,
-        expression.skin.match,
-    )
-    if task not in _CLEAR_MM:
+    if task not in _CLEAR_MM or _clearness(expression, task, side) >= 1:
         return None
-    clear = {s: main_measure(task, s, rest_mm, peak_mm) >= _CLEAR_MM[task] for s in Side}
-    if clear[side]:
-        return None
-    if task is Task.PURSE_LIPS and not clear[side.other] and _looks_pursed(expression):
-        return _LOST
-    # Furrows may hide a brow's head, which then goes with the rest of the brow.
-    half = HALF[side]
-    if (
-        match[half.corner if task.moves_mouth else half.inner_brow + half.mid_brow].mean()
-        >= _LEAST_MATCH
-    ):
-        return None
-    if not task.moves_mouth:
-        return _LOST
-    # A slack corner changes its look as it is dragged, and is then known by its place.
-    inward_mm, error_mm = (
-        -side_movement(task, side, rest_mm, peak_mm)[0],
-        expression.corner_error_mm[side],
-    )
-    dragged = clear[side.other] and inward_mm > max(_CLEAR_DRAG_MM, error_mm)
-    return None if dragged or error_mm < _SURE_CORNER_MM else _LOST
+    is_followed = _corner_is_followed if task.moves_mouth else _brow_is_followed
+    return None if is_followed(expression, task, side) else _LOST
 
 
 def noise_floor(
@@ -79,6 +56,31 @@ def noise_floor(
         floor_mm = max(floor_mm, float(varying_mm))
     for side in Side:
         yield Measure.of(side, "noise_floor", "mm", floor_mm, _FLOOR_ERROR_MM)
+
+
+def _clearness(expression: Expression, task: Task, side: Side) -> float:
+    value_mm = main_measure(task, side, expression.rest.points_mm, expression.peak.points_mm)
+    return float(value_mm) / _CLEAR_MM[task]
+
+
+def _brow_is_followed(expression: Expression, task: Task, side: Side) -> bool:
+    """Furrows may hide part of a brow, which then goes with the rest. A still brow has none."""
+    match, half = expression.skin.match, HALF[side]
+    if _clearness(expression, task, side) < 1 / 2 and np.median(match) > _CLEAN_MATCH:
+        return bool(match[measured_points(task, side)].mean() >= _LEAST_MATCH_WHEN_CLEAN)
+    return bool(match[half.inner_brow + half.mid_brow].mean() >= _LEAST_MATCH)
+
+
+def _corner_is_followed(expression: Expression, task: Task, side: Side) -> bool:
+    other_moves = _clearness(expression, task, side.other) >= 1
+    if task is Task.PURSE_LIPS and not other_moves and _looks_pursed(expression):
+        return False
+    error_mm = expression.corner_error_mm[side]
+    if expression.skin.match[HALF[side].corner[0]] >= _LEAST_MATCH or error_mm < _SURE_CORNER_MM:
+        return True
+    # A slack corner changes its look as it is dragged, and is then known by its place.
+    outward_mm = side_movement(task, side, expression.rest.points_mm, expression.peak.points_mm)[0]
+    return bool(other_moves and -outward_mm > max(_CLEAR_DRAG_MM, error_mm))
 
 
 def _looks_pursed(expression: Expression) -> bool:

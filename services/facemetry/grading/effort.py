@@ -23,13 +23,16 @@ def with_casual_smile(grades: list[Grade], repetitions: list[Repetition]) -> lis
         note += "; the lips stayed closed"
     lower_bound = {"at_least": True, "grade_high": 4, "note": note}
     return [
-        grade.model_copy(update=lower_bound) if grade in smiles and grade.grade != 4 else grade
+        grade.model_copy(update=lower_bound)
+        if grade in smiles and grade.grade in (1, 2, 3)
+        else grade
         for grade in grades
     ]
 
 
 def _is_even_smile(smiles: list[Grade]) -> bool:
-    levels = [grade.grade or 0 for grade in smiles]
-    less_mm, more_mm = sorted(grade.best_mm or 0 for grade in smiles)
-    even = more_mm - less_mm <= _EVEN_WITHIN_MM or less_mm >= _EVEN_SHARE * more_mm
-    return even and min(levels) >= 1 and max(levels) >= 2
+    values_mm = [grade.best_mm for grade in smiles if grade.best_mm is not None]
+    if len(values_mm) < len(smiles) or all(grade.grade in (None, 1) for grade in smiles):
+        return False
+    less_mm, more_mm = sorted(values_mm)
+    return more_mm - less_mm <= _EVEN_WITHIN_MM or less_mm >= _EVEN_SHARE * more_mm

@@ -9,9 +9,9 @@ from facemetry.stabilization.skin_pose import NOSE, still_points
 
 # For each part: the likeness that hardly any stranger reaches, as it lies and after flow.
 _PARTS = (
-    (still_points(Task.SHOW_TEETH), 0.37, 0.79),
-    (still_points(Task.FROWN), 0.27, 0.67),
-    (NOSE, 0.47, 0.83),
+    (still_points(Task.SHOW_TEETH), 0.37, 0.77),
+    (still_points(Task.FROWN), 0.29, 0.66),
+    (NOSE, 0.6, 0.84),
 )
 
 

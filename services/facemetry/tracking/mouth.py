@@ -16,10 +16,10 @@ from facemetry.tracking.symmetry import eye_step, with_full_asymmetry
 
 _CORNERS = [list(OUTLINE).index(half.corner[0]) for half in HALF.values()]
 # Of the lips' network, the seam and the mesh.
-_CORNER_WEIGHTS = np.array([0.6, 0.28, 0.12])
+_CORNER_WEIGHTS = np.array([0.66, 0.17, 0.17])
 _SURE_SPREAD_MM = 1.7
 _LEAST_ERROR_MM = 0.4
-_NETWORK_SHARE_OF_OUTLINE = 0.7
+_OUTLINE_WEIGHTS = (0.7, 0.3)
 _REACH_MM = 14
 _LEAST_PRESENCE = -1.0
 
@@ -36,9 +36,10 @@ def find_mouth(face: TrackedFace) -> Mouth:
     lips, px_per_mm = find_lips(face), float(np.linalg.norm(eye_step(face.mesh_px)))
     if lips.presence < _LEAST_PRESENCE:
         return Mouth(face, dict.fromkeys(Side, float(lips.spread_mm.max())), visible=False)
-    face = with_full_asymmetry(_with_outline(face, lips.outline_px, px_per_mm))
+    # As it was first seen: the second look is led by the network, and no witness of its own.
     by_mesh = face.mesh_px[OUTLINE, :2]
-    outline = by_mesh + _NETWORK_SHARE_OF_OUTLINE * (lips.outline_px - by_mesh)
+    face = with_full_asymmetry(_with_outline(face, lips.outline_px, px_per_mm))
+    outline = np.average([lips.outline_px, face.mesh_px[OUTLINE, :2]], 0, _OUTLINE_WEIGHTS)
     errors = {}
     for side, corner, other in zip(Side, _CORNERS, _CORNERS[::-1], strict=True):
         by_network = lips.outline_px[corner]
