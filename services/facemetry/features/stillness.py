@@ -73,10 +73,11 @@ def _brow_is_followed(expression: Expression, task: Task, side: Side) -> bool:
 
 def _corner_is_followed(expression: Expression, task: Task, side: Side) -> bool:
     other_moves = _clearness(expression, task, side.other) >= 1
-    if task is Task.PURSE_LIPS and not other_moves and _looks_pursed(expression):
-        return False
     error_mm = expression.corner_error_mm[side]
-    if expression.skin.match[HALF[side].corner[0]] >= _LEAST_MATCH or error_mm < _SURE_CORNER_MM:
+    is_sure = error_mm < _SURE_CORNER_MM
+    if task is Task.PURSE_LIPS and not (other_moves and is_sure) and _looks_pursed(expression):
+        return False
+    if is_sure or expression.skin.match[HALF[side].corner[0]] >= _LEAST_MATCH:
         return True
     # A slack corner changes its look as it is dragged, and is then known by its place.
     outward_mm = side_movement(task, side, expression.rest.points_mm, expression.peak.points_mm)[0]
