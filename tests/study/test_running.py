@@ -53,7 +53,7 @@ def test_its_values_equal_those_of_analyze(folder, out):
     pd.testing.assert_frame_equal(
         table.iloc[:, 4:].reset_index(drop=True), alone.to_frame(), check_dtype=False
     )
-    matrix = pd.read_parquet(out / "features.parquet")
+    matrix = pd.read_parquet(out / "features.parquet", use_threads=False)
     assert list(matrix) == ["participant", "visit", *facemetry.feature_labels()]
     expected = facemetry.feature_vector(alone, 41, True)
     np.testing.assert_allclose(matrix.iloc[1, 2:].to_numpy(float), expected, rtol=1e-6)

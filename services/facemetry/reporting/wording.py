@@ -20,7 +20,7 @@ SMILE_PARTS = {
     "corner_lift": Words("Lift", "how far the corner rises"),
     "corner_outward": Words("Outward pull", "how far it moves away from the midline"),
     "drag": Words("Drag", "how far the other side pulls it along, which earns no grade"),
-    "philtrum_shift": Words("Shift of the philtrum", "the middle of the upper lip, sideways"),
+    "philtrum_shift": Words("Shift of the philtrum", "the upper lip, toward the other side"),
 }
 """By the names of their measures."""
 _TARGETS = {"fshd": "FSHD", "grades": "All grades, pooled"} | {

@@ -16,7 +16,7 @@ from facemetry.tracking.symmetry import eye_step, with_full_asymmetry
 
 _CORNERS = [list(OUTLINE).index(half.corner[0]) for half in HALF.values()]
 # Of the lips' network, the seam and the mesh.
-_CORNER_WEIGHTS = np.array([0.66, 0.17, 0.17])
+_CORNER_WEIGHTS = np.array([0.72, 0.13, 0.15])
 _SURE_SPREAD_MM = 1.7
 _LEAST_ERROR_MM = 0.4
 _OUTLINE_WEIGHTS = (0.7, 0.3)
