@@ -28,7 +28,7 @@ MIRROR[RIGHT_HALF], MIRROR[LEFT_HALF] = LEFT_HALF, RIGHT_HALF
 
 FOREHEAD, NASION, CHIN = 151, 168, 199
 UPPER_LIP_EDGE, LOWER_LIP_EDGE, LOWER_LIP_BOTTOM = 13, 14, 17
-GLABELLA, PHILTRUM = [8, 9], [37, 0, 267]
+GLABELLA, PHILTRUM = [8, 9], [0]
 """Between the brows, and where the philtrum meets the upper lip."""
 
 

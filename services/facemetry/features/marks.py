@@ -11,8 +11,8 @@ from facemetry.core.tasks import Task
 _POINTS = {
     Task.RAISE_EYEBROWS: (slice(18, 21), slice(27, 28)),
     Task.FROWN: (slice(20, 22), slice(27, 28)),
-    Task.PURSE_LIPS: (slice(48, 49), slice(50, 53)),
-    Task.SHOW_TEETH: (slice(48, 49), slice(50, 53)),
+    Task.PURSE_LIPS: (slice(48, 49), slice(51, 52)),
+    Task.SHOW_TEETH: (slice(48, 49), slice(51, 52)),
 }
 FROM_LANDMARKS = tuple(_POINTS)
 
