@@ -1,6 +1,7 @@
 """Real clips, as they are and degraded, and real smiles, as they are and mirrored."""
 
 import shutil
+import tempfile
 from pathlib import Path
 
 import av
@@ -21,6 +22,13 @@ CLIPS = {
     "d9.mp4": ({"purse_lips", "show_teeth", "raise_eyebrows", "close_eyes_gently"}, EYES, 245),
 }
 SMALL_FACE_PX = 120
+
+
+def analyze_photos(rest: Path, **tasks: Path) -> facemetry.Result:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, photo in {"rest": rest, **tasks}.items():
+            Path(folder, f"{name}.jpg").symlink_to(photo)
+        return facemetry.analyze(folder)
 
 
 def degrade(clip: Path, out: Path, scale: float, crf: int) -> Path:

@@ -1,27 +1,20 @@
 """Weak faces and real ones: lifelike phantoms, one-sided smiles, portraits and casual photos."""
 
 import json
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 from phantom_accuracy import compare, report_intervals
+from real_faces import analyze_photos
 from reference import Reference, truth_of
 
 import facemetry
-from facemetry import Result, Side, Task
+from facemetry import Side, Task
 
 _BROW_AND_LIP_TASKS = ("raise_eyebrows", "frown", "purse_lips", "show_teeth")
 _CORNERS = {"right_corner": 48, "left_corner": 54}
 _MIDDLES = {"upper_lip": 51, "lower_lip": 57}
-
-
-def analyze_photos(rest: Path, **tasks: Path) -> Result:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, photo in {"rest": rest, **tasks}.items():
-            Path(folder, f"{name}.jpg").symlink_to(photo)
-        return facemetry.analyze(folder)
 
 
 def smile_of(portrait: Path) -> Path:

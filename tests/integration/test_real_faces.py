@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from real_faces import analyze_photos
 from reference import Reference, truth_of
-from weak_faces import analyze_photos
 
 import facemetry
 from facemetry import Side, Task
