@@ -6,6 +6,7 @@ import numpy as np
 
 from facemetry.core.arrays import Floats
 from facemetry.core.landmarks import GLABELLA, HALF, PHILTRUM, eye_gap, middle
+from facemetry.core.result import Measure
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
 
@@ -18,6 +19,7 @@ _LIFT_PER_MM_DRAGGED = 0.8
 """The most that a slack corner rises as it is dragged in. A paralysed one reached 0.66."""
 _LIFT_PER_MM_SHIFTED = 0.25
 """The usual rise of a corner that holds its place while the philtrum is drawn away."""
+_LEAST_GAP_MM = 1.3
 _MIDLINE_NOISE_MM = 0.5
 """A shift of the midline counts from here, and in full from twice this."""
 
@@ -67,6 +69,11 @@ def own_lift(outward: Floats, up: Floats, philtrum_shift: Floats) -> Floats:
     """The rise of a smiling mouth corner, less what it gets from being dragged."""
     dragged = np.maximum(-_LIFT_PER_MM_DRAGGED * outward, _LIFT_PER_MM_SHIFTED * philtrum_shift)
     return np.maximum(up - np.maximum(dragged, 0), 0)
+
+
+def shows_open_eye(gap: Measure) -> bool:
+    """Whether an eye's gap is beyond its own interval, and more than a closed eye reads."""
+    return (gap.value or 0) >= max(gap.uncertainty or 0, _LEAST_GAP_MM)
 
 
 def progress(task: Task, side: Side, rest_mm: Floats, points_mm: Floats) -> Floats:

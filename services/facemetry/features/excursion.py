@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from facemetry.core.landmarks import eye_gap, lip_thickness
-from facemetry.core.movement import main_measure, own_inward, own_lift, side_movement
+from facemetry.core.movement import (
+    main_measure,
+    own_inward,
+    own_lift,
+    shows_open_eye,
+    side_movement,
+)
 from facemetry.core.result import Measure
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -103,7 +109,7 @@ def asymmetry(own: Measure, other: Measure) -> Iterator[Measure]:
 
 
 def _lash_rim(gap: Measure, band_mm: float | None) -> Measure:
-    if gap.value is None or gap.value >= _CLOSED_MM:
+    if gap.value is None or gap.value >= _CLOSED_MM or shows_open_eye(gap):
         return Measure(
             side=gap.side, name="lash_rim", unit="mm", reason="the eye was not seen closed"
         )

@@ -4,6 +4,7 @@ from statistics import median
 from typing import NamedTuple
 
 from facemetry.core.landmarks import USUAL_PUPIL_DISTANCE_MM
+from facemetry.core.movement import shows_open_eye
 from facemetry.core.result import Grade, Level, Measure, Repetition, Source
 from facemetry.core.sides import Side
 from facemetry.core.tasks import Task
@@ -20,7 +21,6 @@ LIMITS_MM = {
 """The least movement for grades 2, 3 and 4, on a face of the usual size."""
 _SENSED_BULGE_LIMITS_MM = (1.5, 4.5, 7.5)
 _PROVISIONAL = (Task.FROWN, Task.PURSE_LIPS, Task.PUFF_CHEEKS)
-_LEAST_GAP_MM = 1.3
 _CERTAIN_GAP_MM = 2.0
 _MAX_DOUBT_WHEN_CLOSED_MM = 2.6
 _LEAST_VISIBLE_LASH_MM = 1.5
@@ -131,7 +131,7 @@ def _movement_verdict(measure: Measure, limits: list[float], floor_mm: float) ->
 
 def _eye_verdict(repetition: Repetition, gap: Measure, open_lashes_mm: float | None) -> _Verdict:
     doubt = gap.uncertainty or 0
-    if _value(gap) >= max(doubt, _LEAST_GAP_MM):
+    if shows_open_eye(gap):
         return _Verdict(1, 1, 1)
     if _value(gap) >= _CERTAIN_GAP_MM or doubt > _MAX_DOUBT_WHEN_CLOSED_MM:
         return _Verdict(None, note="it is unclear whether the eye closed")
