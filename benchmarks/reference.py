@@ -74,7 +74,7 @@ class Reference:
         portraits = [darken(own, self.cache / "darkened") for own in self.portraits]
         return self._render_all("darkened-photos", portraits, 0, "--stills", "--repeats=1")
 
-    def short_videos(self, count: int = 6, turned: bool = False) -> list[Path]:
+    def short_videos(self, count: int = 4, turned: bool = False) -> list[Path]:
         portraits, options = self.portraits[: 2 * count : 2], ("--repeats=1", "--pause=2")
         return self._render_all("video", portraits, 1000, *options, turned=turned)
 
