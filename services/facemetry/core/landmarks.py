@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from facemetry.core.arrays import Floats
+from facemetry.core.arrays import Floats, Indices
 from facemetry.core.sides import Side
 
 IRIS_MM = 11.7
@@ -128,9 +128,20 @@ THESIS_MIRROR = np.array([
 THESIS_FROM_IBUG = np.r_[0:60, 61:64, 65:68, 48, 54]
 
 
+def both_sides(indices: list[int]) -> Indices:
+    """Some points of the mesh together with their twins."""
+    return np.union1d(indices, MIRROR[indices])
+
+
 def middle(points: Floats, indices: list[int]) -> Floats:
     """The mean of some points of (..., 478, axes) meshes."""
     return points[..., indices, :].mean(-2)
+
+
+def eye_middles(points: Floats) -> tuple[Floats, Floats]:
+    """Halfway between the corners of the right eye, and of the left."""
+    right, left = (middle(points, HALF[side].eye_corners) for side in Side)
+    return right, left
 
 
 def eye_gap(points_mm: Floats, side: Side) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from facemetry.core.faces import Expression, SkinMatch
 from facemetry.core.frontal import FrontalFace, Grid
-from facemetry.core.landmarks import MIRROR
+from facemetry.core.landmarks import both_sides
 from facemetry.core.movement import measured_points
 from facemetry.core.pictures import log_light
 from facemetry.core.sides import Side
@@ -24,7 +24,7 @@ _MAX_OBLIQUE_DEG = {Task.PURSE_LIPS: 10, Task.PUFF_CHEEKS: 10}
 _LEAST_OF_CHEEK_FOLLOWED = 0.6
 _CLEAR_MATCH, _LEAST_MATCH_OF_BARE_SKIN = 0.955, 0.75
 _BARE_RIGHT = [151, 108, 69, 104, 9, 10, 109, 67, 117, 118, 101, 111, 116]
-_BARE_SKIN = np.union1d(_BARE_RIGHT, MIRROR[_BARE_RIGHT])
+_BARE_SKIN = both_sides(_BARE_RIGHT)
 """On the forehead and the cheekbones, which stay still while the cheeks are puffed."""
 
 

@@ -5,11 +5,19 @@ import numpy as np
 from facemetry.core.arrays import Floats
 from facemetry.core.geometry import fit_similarity
 from facemetry.core.head import HeadPose
-from facemetry.core.landmarks import CHIN, EYE_CORNERS, FOREHEAD, LEFT_HALF, MIRROR, RIGHT_HALF
+from facemetry.core.landmarks import (
+    CHIN,
+    EYE_CORNERS,
+    FOREHEAD,
+    LEFT_HALF,
+    RIGHT_HALF,
+    both_sides,
+    eye_middles,
+)
 
 # The nose's ridge, the eye corners and the temples: skin that no task moves far.
 _STILL_RIGHT = [6, 197, 195, 5, 4, 133, 33, 243, 244, 188, 174, 127, 234, 162, 21, 143]
-_STILL = np.union1d(_STILL_RIGHT, MIRROR[_STILL_RIGHT])
+_STILL = both_sides(_STILL_RIGHT)
 # Files do not state the focal length. A phone's is near 0.8 of the longer side, and the limits
 # keep a cropped picture from implying a camera that is closer than anyone films from.
 _FOCAL_PER_SIDE = 0.8
@@ -29,7 +37,7 @@ def own_pose(mesh_px: Floats, px_per_mm: float, distance_mm: float) -> HeadPose:
     across = _unit((seen[LEFT_HALF] - seen[RIGHT_HALF])[upper].sum(0))
     out = _unit(np.cross(across, seen[FOREHEAD] - seen[CHIN]))
     # The roll is that of the eye corners alone, as a drooping brow and cheek would turn it.
-    right, left = seen[EYE_CORNERS].reshape(2, 2, 3).mean(1)
+    right, left = eye_middles(seen)
     across = _unit(left - right - (left - right) @ out * out)
     rotation = np.c_[across, np.cross(out, across), out]
     return HeadPose(rotation, origin, px_per_mm, distance_mm)

@@ -9,7 +9,7 @@ from facemetry.core.arrays import Floats, Indices
 from facemetry.core.faces import SkinMatch
 from facemetry.core.frontal import FrontalFace
 from facemetry.core.head import HeadPose
-from facemetry.core.landmarks import HALF, MESH_POINTS, MIRROR, NASION, SKIN_POINTS
+from facemetry.core.landmarks import HALF, MESH_POINTS, NASION, SKIN_POINTS, both_sides
 from facemetry.core.tasks import Task
 
 # Points on the right half and the midline.
@@ -41,15 +41,11 @@ _ALL_AROUND = [
 # fmt: on
 
 
-def _both_sides(indices: list[int]) -> Indices:
-    return np.union1d(indices, MIRROR[indices])
-
-
-MOSTLY_STILL = _both_sides(_EYE_SOCKET + _ALL_AROUND)
+MOSTLY_STILL = both_sides(_EYE_SOCKET + _ALL_AROUND)
 """For a face that may do anything: no one action moves more than a minority of these."""
-NOSE = _both_sides(_NOSE_RIDGE + _NOSE_SIDES)
-_STILL_IN_MOUTH_TASKS = _both_sides(_EYE_SOCKET + _NOSE_RIDGE + _FOREHEAD)
-_STILL_IN_OTHERS = _both_sides(_EYE_SOCKET + _BELOW_THE_EYES)
+NOSE = both_sides(_NOSE_RIDGE + _NOSE_SIDES)
+_STILL_IN_MOUTH_TASKS = both_sides(_EYE_SOCKET + _NOSE_RIDGE + _FOREHEAD)
+_STILL_IN_OTHERS = both_sides(_EYE_SOCKET + _BELOW_THE_EYES)
 _STILL_IN_ANY = np.union1d(_STILL_IN_MOUTH_TASKS, _STILL_IN_OTHERS)
 _EYES = [*(index for half in HALF.values() for index in half.eye), *range(SKIN_POINTS, MESH_POINTS)]
 _CORNERS = [half.corner[0] for half in HALF.values()]
@@ -84,9 +80,9 @@ def pose_anchors(task: Task) -> Indices:
     if task is Task.PUFF_CHEEKS:
         return still
     if not task.moves_mouth:
-        return np.union1d(still, _both_sides(_MIDDLE_NOSE))
+        return np.union1d(still, both_sides(_MIDDLE_NOSE))
     # A one-sided smile drags the end of the nose along.
-    return np.setdiff1d(np.union1d(still, _both_sides(_AROUND_THE_MOUTH)), _both_sides(_LOWER_NOSE))
+    return np.setdiff1d(np.union1d(still, both_sides(_AROUND_THE_MOUTH)), both_sides(_LOWER_NOSE))
 
 
 def settle(rest: FrontalFace, rough: FrontalFace, skin: SkinMatch, still: Indices) -> FrontalFace:

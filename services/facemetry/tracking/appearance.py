@@ -9,7 +9,7 @@ import numpy as np
 from facemetry.core.arrays import Floats
 from facemetry.core.faces import TrackedFace
 from facemetry.core.geometry import Square, apply_affine
-from facemetry.core.landmarks import HALF, MIRROR, middle
+from facemetry.core.landmarks import both_sides, eye_middles
 from facemetry.core.pictures import light_and_tints, log_light
 from facemetry.tracking.mesh_network import VIEW_PX, Mesh
 
@@ -18,7 +18,7 @@ _RIGHT = [
     1, 5, 8, 22, 25, 28, 35, 45, 48, 51, 54, 64, 67, 70, 101, 104, 108, 111, 114, 117, 120, 123,
     126, 129, 133, 139, 143, 151, 158, 161, 174, 190, 196, 203, 217, 223, 226, 229, 232, 244,
 ]  # fmt: skip
-_PATCH_CENTRES = np.union1d(_RIGHT, MIRROR[_RIGHT])
+_PATCH_CENTRES = both_sides(_RIGHT)
 _PATCH_PX = 1.5 * np.mgrid[-4:5, -4:5].reshape(2, -1).T
 # Under 1% of pairs of strangers in one studio pass either limit.
 _SAME_TEXTURE, _SAME_COLOURS = 0.69, 0.095
@@ -71,7 +71,7 @@ def _patches(mesh: Mesh) -> Floats:
 
 
 def _colours(mesh: Mesh) -> Floats:
-    right, left = (middle(mesh.points, half.eye_corners) for half in HALF.values())
+    right, left = eye_middles(mesh.points)
     across = left - right
     x, y = (right + left)[:2] / 2 + 0.1 * np.array([-across[1], across[0]])
     head = Square(x, y, 2.6 * float(np.linalg.norm(across)), np.arctan2(across[1], across[0]))

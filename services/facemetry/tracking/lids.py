@@ -12,7 +12,13 @@ import numpy as np
 from facemetry.core.arrays import Floats
 from facemetry.core.faces import EyeState
 from facemetry.core.frontal import FrontalFace, Grid, read_field
-from facemetry.core.landmarks import EYE_CORNERS, HALF, USUAL_PUPIL_DISTANCE_MM, eye_gap, middle
+from facemetry.core.landmarks import (
+    HALF,
+    USUAL_PUPIL_DISTANCE_MM,
+    eye_gap,
+    eye_middles,
+    middle,
+)
 from facemetry.core.pictures import light_and_tints
 from facemetry.core.sides import Side
 from facemetry.tracking.unet import run_unet
@@ -80,7 +86,7 @@ def shows_eye(face: FrontalFace, side: Side) -> bool:
 
 
 def _read(face: FrontalFace, side: Side, zoom: float) -> _Reading:
-    right, left = face.places_mm[EYE_CORNERS].reshape(2, 2, 2).mean(1)
+    right, left = eye_middles(face.places_mm)
     size = zoom * float(np.linalg.norm(left - right)) / USUAL_PUPIL_DISTANCE_MM
     step_mm, centre = EYE_PATCH.step_mm * size, middle(face.places_mm, HALF[side].eye_corners)
     grid = Grid.around(centre, EYE_PATCH.width * step_mm, EYE_PATCH.height * step_mm, step_mm)

@@ -19,6 +19,7 @@ from facemetry.core.landmarks import (
     NASION,
     SKIN_POINTS,
     USUAL_PUPIL_DISTANCE_MM,
+    eye_middles,
 )
 from facemetry.core.pictures import Picture
 from facemetry.tracking.mesh_network import VIEW_PX, MeshNetwork
@@ -29,7 +30,7 @@ _thread = threading.local()
 
 def eye_step(mesh_px: Floats) -> Floats:
     """About a millimetre in the image, from the right eye toward the left."""
-    right, left = mesh_px[EYE_CORNERS, :2].reshape(2, 2, 2).mean(1)
+    right, left = eye_middles(mesh_px[:, :2])
     return (left - right) / USUAL_PUPIL_DISTANCE_MM
 
 
